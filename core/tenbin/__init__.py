@@ -1,0 +1,1 @@
+"""Is B better than A, how sure is that, and why?"""

@@ -1,0 +1,51 @@
+"""The `tenbin` command. Each subcommand is the function `command` of the module with its name."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from tenbin.errors import InputError, TenbinError
+
+# The summaries stand here so that `tenbin --help` imports none of the commands.
+COMMANDS = {
+    "run": "Run an experiment, or resume it.",
+    "runs": "List the stored runs.",
+    "compare": "Say whether B is better than A.",
+    "export": "Write a run's answers and scores to a file.",
+    "inspect": "Print a dataset or document as Tenbin reads it.",
+    "ui": "Open the dashboard.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"tenbin.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TenbinError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+@click.group("tenbin", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tenbin")
+def main() -> None:
+    """Is prompt or RAG configuration B better than A, how sure is that, and why?"""
+    # Windows would otherwise write redirected output in the local code page.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")

@@ -1,0 +1,87 @@
+"""Reading YAML and TOML into validated models, with errors that name the key."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from tenbin.errors import InputError, TenbinError, unknown_name
+from tenbin.text import decode
+
+
+class _Invalid(ValueError):
+    """Carries our error through pydantic, which adds the key's location."""
+
+
+def invalid(error: TenbinError) -> ValueError:
+    """What a validator raises."""
+    return _Invalid(error)
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key not in cls.model_fields:
+                raise invalid(unknown_name("key", str(key), cls.model_fields))
+        return data
+
+    def given(self) -> dict[str, Any]:
+        """The keys that were set, as they would be written in a file."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+    @classmethod
+    def check(cls, data: object, place: object) -> Self:
+        """Validate `data`; an error names `place` and the key."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as failure:
+            first = failure.errors()[0]
+            cause = first.get("ctx", {}).get("error")
+            problem = cause.args[0] if isinstance(cause, _Invalid) else first["msg"]
+            where = ": ".join(filter(None, [str(place), ".".join(map(str, first["loc"]))]))
+            raise InputError("{place}: {problem}", place=where, problem=problem) from None
+
+
+class _Loader(yaml.SafeLoader):
+    """Keeps keys and dates as typed (`no`, `1.10`, `2027-01-02`), and refuses a key given twice."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise yaml.MarkedYAMLError(None, None, "put quotes around text that starts with {{", key.start_mark)
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(None, None, f"the key '{key.value}' is given twice", key.start_mark)
+            seen.add(key.value)
+            if key.tag != "tag:yaml.org,2002:merge":
+                key.tag = "tag:yaml.org,2002:str"
+        return super().construct_mapping(node, deep)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+
+
+def parse_yaml(text: str, place: object) -> object:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(
+            "{place}, line {line}: not valid YAML: {problem}", place=place, line=line, problem=error.problem
+        ) from None
+    except yaml.YAMLError as error:
+        raise InputError("{place}: {problem}", place=place, problem=error) from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise InputError("Cannot read {path}: {cause}.", path=path, cause=error.strerror) from None
+    except UnicodeError:
+        raise InputError("{path} is not a text file. Save it as UTF-8.", path=path) from None

@@ -1,0 +1,1 @@
+"""Chat and embedding models: OpenAI-compatible, Azure and local; pacing and prices."""

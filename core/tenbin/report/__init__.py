@@ -1,0 +1,1 @@
+"""Figures, translations, the HTML report and exports."""

@@ -1,0 +1,116 @@
+"""Reading a run's answers and scores: as arrays for statistics, or as whole cells for people."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tenbin.records import Answer, Cell, MetricInfo, Score, Usage
+from tenbin.store.database import Store, among, json_text
+from tenbin.store.runs import Run
+
+
+class Status(IntEnum):
+    PENDING = 0
+    SCORED = 1
+    UNSCORED = 2
+    NOT_APPLICABLE = 3
+
+
+@dataclass(frozen=True)
+class ScoreGrid:
+    """One metric's scores, indexed [variant, question, repeat]. A value is NaN unless its status is SCORED."""
+
+    metric: MetricInfo
+    variants: list[str]
+    values: NDArray[np.float64]
+    status: NDArray[np.int8]
+
+    @property
+    def passed(self) -> NDArray[np.float64]:
+        """1 or 0, and NaN where there is no value or no pass mark."""
+        levels, index = np.unique(self.values, return_inverse=True)
+        verdicts = [None if np.isnan(level) else self.metric.passes(level) for level in levels]
+        return np.array(verdicts, dtype=np.float64)[index].reshape(self.values.shape)
+
+
+def score_grid(store: Store, run: Run, metric: str | None = None) -> ScoreGrid:
+    info = run.spec.metric(metric)
+    statuses = json_text([status.name.lower() for status in Status])
+    columns = _grid(
+        store,
+        run,
+        f"value, list_position(from_json('{statuses}', '[\"VARCHAR\"]'), status) - 1 AS status",
+        "scores WHERE run = ? AND metric = ?",
+        info.name,
+    )
+    status = np.nan_to_num(columns["status"], nan=Status.PENDING).astype(np.int8)
+    return ScoreGrid(info, list(run.spec.variants), columns["value"], status)
+
+
+def usage_grid(store: Store, run: Run) -> dict[str, NDArray[np.float64]]:
+    """Each field of the answers' Usage, indexed [variant, question, repeat]; NaN where unknown."""
+    return _grid(store, run, ", ".join(Usage.model_fields), "answers WHERE run = ?")
+
+
+def _grid(store: Store, run: Run, columns: str, source: str, *parameters: object) -> dict[str, NDArray[np.float64]]:
+    variants = list(run.spec.variants)
+    with store.read() as connection:
+        found = connection.execute(
+            f"""SELECT list_position(from_json(?, '["VARCHAR"]'), variant) - 1 AS variant, position, repeat,
+                {columns} FROM {source}""",
+            [json_text(variants), run.id, *parameters],
+        ).fetchnumpy()
+    index = tuple(np.asarray(found.pop(axis)) for axis in ("variant", "position", "repeat"))
+    grids = {}
+    for name, values in found.items():
+        grids[name] = np.full((len(variants), run.spec.size, run.spec.repeats), np.nan)
+        grids[name][index] = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
+    return grids
+
+
+def load_cells(
+    store: Store, run: Run, variants: Sequence[str] | None = None, positions: Sequence[int] | None = None
+) -> list[Cell]:
+    """The stored cells of these variants and questions (by default all), by variant, question and repeat."""
+    names = list(run.spec.variants if variants is None else variants)
+    where = f"run = ? AND {among('variant')}"
+    parameters = [run.id, json_text(names)]
+    if positions is not None:
+        where += f" AND {among('position', 'INTEGER')}"
+        parameters.append(json_text([int(position) for position in positions]))
+    with store.read() as connection:
+        answers = connection.execute(
+            f"""SELECT variant, position, repeat, text, contexts, error, {", ".join(Usage.model_fields)}
+                FROM answers WHERE {where}""",
+            parameters,
+        ).fetchall()
+        score_rows = connection.execute(
+            f"SELECT variant, position, repeat, metric, status, value, reason, details FROM scores WHERE {where}",
+            parameters,
+        ).fetchall()
+    scores: dict[tuple[str, int, int], dict[str, Score]] = defaultdict(dict)
+    for variant, position, repeat, metric, status, value, reason, details in score_rows:
+        score = Score(status=status, value=value, reason=reason, details=json.loads(details) if details else {})
+        scores[variant, position, repeat][metric] = score
+    order = {name: index for index, name in enumerate(names)}
+    answers.sort(key=lambda row: (order[row[0]], row[1], row[2]))
+    return [
+        Cell(
+            variant=variant,
+            position=position,
+            repeat=repeat,
+            answer=Answer(
+                text=text,
+                contexts=json.loads(contexts) if contexts else None,
+                error=error,
+                usage=Usage(**dict(zip(Usage.model_fields, usage, strict=True))),
+            ),
+            scores=scores[variant, position, repeat],
+        )
+        for variant, position, repeat, text, contexts, error, *usage in answers
+    ]

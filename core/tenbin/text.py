@@ -1,0 +1,32 @@
+"""Small facts about English and Japanese text that several layers need."""
+
+import re
+import unicodedata
+from typing import Literal
+
+Language = Literal["en", "ja"]
+
+_JAPANESE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
+_LATIN_WORD = re.compile(r"[A-Za-z]+")
+
+
+def decode(data: bytes) -> str:
+    """Text from a file's bytes, in whatever encoding it was saved. Raises UnicodeError if it is not text."""
+    import chardet
+
+    return data.decode(chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8")
+
+
+def fold(text: str) -> str:
+    """The text without differences of case and width."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def column_key(name: str) -> str:
+    """A column's name as it is matched: ignoring case, width, spaces and underscores."""
+    return re.sub(r"[\s_]+", "", fold(name))
+
+
+def language_of(text: str) -> Language:
+    """Japanese where its characters outnumber the Latin words, so that a quoted term decides nothing."""
+    return "ja" if len(_JAPANESE.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"

@@ -1,0 +1,1 @@
+"""The jobs that the CLI, the dashboard and `import tenbin` share."""
