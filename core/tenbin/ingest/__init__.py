@@ -1,0 +1,23 @@
+"""Users' files, read into questions, tables and documents."""
+
+from tenbin.ingest.cells import cell_text, parse_history, parse_passages
+from tenbin.ingest.columns import match_columns, standard_column
+from tenbin.ingest.documents import read_document, read_documents
+from tenbin.ingest.questions import question_row, read_questions
+from tenbin.ingest.table import TABLE_SUFFIXES, Row, Table, read_table
+
+__all__ = [
+    "TABLE_SUFFIXES",
+    "Row",
+    "Table",
+    "cell_text",
+    "match_columns",
+    "parse_history",
+    "parse_passages",
+    "question_row",
+    "read_document",
+    "read_documents",
+    "read_questions",
+    "read_table",
+    "standard_column",
+]

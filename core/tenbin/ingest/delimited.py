@@ -1,0 +1,50 @@
+"""CSV and TSV files, whichever separator they use."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from tenbin.errors import InputError
+from tenbin.ingest import limits
+from tenbin.ingest.files import read_text
+from tenbin.ingest.grid import HEADER_WITHIN, NumberedCells, find_header, header_fit
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+
+
+def read_grid(path: Path, expected: set[str]) -> Iterator[NumberedCells]:
+    """The rows that are not empty, numbered as a spreadsheet would show them."""
+    text = read_text(path)
+    csv.field_size_limit(limits.FILE_BYTES)
+    if declared := _DECLARED_SEPARATOR.match(text):
+        return _rows(path, text[declared.end() :], declared[1])
+    separators = ",;\t|" if path.suffix.lower() == ".csv" else "\t,;|"
+    return _rows(path, text, max(separators, key=lambda separator: _fit(path, text, separator, expected)))
+
+
+def _fit(path: Path, text: str, separator: str, expected: set[str]) -> tuple[int, int]:
+    """How good a header the separator gives."""
+    top: list[NumberedCells] = []
+    with suppress(InputError):  # the wrong separator breaks quoting; the right one reports it when it is read
+        top.extend(islice(_rows(path, text, separator), HEADER_WITHIN))
+    return header_fit(top[find_header(top, expected)][1], expected) if top else (0, 0)
+
+
+def _rows(path: Path, text: str, separator: str) -> Iterator[NumberedCells]:
+    lines = (match[0] for match in _LINE.finditer(text))
+    number = 0
+    try:
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1):
+            if any(cell.strip() for cell in cells):
+                yield number, cells
+    except csv.Error as error:
+        raise InputError(
+            "{path}, row {row}: a cell starts with a double quote but does not end with one. Put the whole cell in quotes,"
+            ' and write each quote inside it as "".',
+            path=path,
+            row=number + 1,
+        ) from error
