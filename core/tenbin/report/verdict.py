@@ -1,0 +1,260 @@
+"""A comparison in words, for the CLI, the dashboard and the report. All of it is plain text, never markup."""
+
+from tenbin.analysis import Estimate
+from tenbin.report.i18n import t
+from tenbin.store import Run
+from tenbin.workflows.compare import Caveat, Comparison, SideResult
+
+
+def side_names(comparison: Comparison) -> tuple[str, str]:
+    """What to call A and B. Variants of different runs carry their run's id."""
+    a, b = comparison.a.side, comparison.b.side
+    if a.run.id == b.run.id:
+        return a.variant, b.variant
+    return f"{a.variant} ({a.run.id})", f"{b.variant} ({b.run.id})"
+
+
+def verdict_sentence(comparison: Comparison) -> str:
+    name_a, name_b = side_names(comparison)
+    level_a, level_b = _level(comparison.a), _level(comparison.b)
+    by_rate = comparison.info.pass_mark is not None
+    values = {"n": comparison.n, "measure": t("pass rate") if by_rate else t("mean score")}
+    if comparison.verdict != "undecided":
+        ranked = [(name_a, level_a), (name_b, level_b)]
+        (winner, ahead), (loser, behind) = ranked if comparison.verdict == "a" else ranked[::-1]
+        return t(
+            "{winner} is better than {loser}: its {measure} is {ahead} against {behind} on {n:,} questions, "
+            "a gap too large to put down to chance.",
+            winner=winner,
+            loser=loser,
+            ahead=ahead,
+            behind=behind,
+            **values,
+        )
+    values |= {"a": name_a, "b": name_b, "level_a": level_a, "level_b": level_b}
+    if not comparison.planned:
+        return t(
+            "No verdict from a race: the {measure} was {level_a} for {a} and {level_b} for {b} on {n:,} questions, "
+            "which needs confirming on new questions.",
+            **values,
+        )
+    return t(
+        "Undecided: the {measure} is {level_a} for {a} and {level_b} for {b}, "
+        "and {n:,} questions do not show that either is better.",
+        **values,
+    )
+
+
+def supporting_lines(comparison: Comparison) -> list[str]:
+    """The figures behind the sentence."""
+    lines = [_metric_line(comparison), *_difference_lines(comparison)]
+    name_a, name_b = side_names(comparison)
+    lines.append(
+        t(
+            "Question by question, {b} is better on {better:,}, the same on {same:,} and worse on {worse:,}.",
+            b=name_b,
+            better=comparison.better,
+            same=comparison.same,
+            worse=comparison.worse,
+        )
+    )
+    if needed := questions_needed_line(comparison):
+        lines.append(needed)
+    for name, result in ((name_a, comparison.a), (name_b, comparison.b)):
+        lines += _side_lines(name, result)
+    return lines
+
+
+def caveat_lines(comparison: Comparison) -> list[str]:
+    """What a reader must know before acting on the verdict, the gravest first."""
+    return [line for caveat in comparison.caveats for line in _caveat(comparison, caveat)]
+
+
+def questions_needed_line(comparison: Comparison) -> str | None:
+    needed = comparison.questions_needed
+    if needed is None:
+        return None
+    gap = f"{comparison.gap:.2g}" if comparison.info.pass_mark is None else t("{n:g} points", n=comparison.gap * 100)
+    if needed <= comparison.n and comparison.planned:
+        return t(
+            "A true gap of {gap} would probably have shown: that takes about {needed:,} questions (80% power).",
+            gap=gap,
+            needed=needed,
+        )
+    return t("Showing a true gap of {gap} takes about {needed:,} questions (80% power).", gap=gap, needed=needed)
+
+
+def incomplete_line(run: Run) -> str | None:
+    """Why a run's results are not the whole picture; None where they are."""
+    if run.complete:
+        return None
+    if run.state == "finished":
+        return t(
+            "Run {run} is incomplete: {unscored:,} of its scores could not be had. Running it again retries them.",
+            run=run.id,
+            unscored=run.unscored,
+        )
+    states = {"running": t("still running"), "stopped": t("stopped early"), "interrupted": t("interrupted")}
+    line = t(
+        "Run {run} is incomplete ({state}): it has {answered:,} of {planned:,} answers.",
+        run=run.id,
+        state=states[run.state],
+        answered=run.answered,
+        planned=run.planned,
+    )
+    return f"{line} {run.message}" if run.message else line
+
+
+def format_cost(dollars: float | None) -> str:
+    if dollars is None:
+        return t("unknown")
+    return f"${dollars:,.2f}" if dollars >= 0.1 or not dollars else "$" + f"{dollars:.8f}".rstrip("0")[:8]
+
+
+def _level(result: SideResult) -> str:
+    return f"{result.rate.value:.1%}" if result.rate else _score(result.mean.value)
+
+
+def _score(value: float, sign: str = "") -> str:
+    return f"{value:{sign}.{2 if abs(value) >= 1 else 3}f}"
+
+
+def _metric_line(comparison: Comparison) -> str:
+    info = comparison.info
+    if info.pass_mark is None:
+        rule = t("higher is better") if info.higher_is_better else t("lower is better")
+    elif info.higher_is_better:
+        rule = t("{mark:g} or more passes", mark=info.pass_mark)
+    else:
+        rule = t("{mark:g} or less passes", mark=info.pass_mark)
+    if info.judge is None:
+        return t("Metric: {metric} ({rule}).", metric=info.name, rule=rule)
+    return t("Metric: {metric} ({rule}), judged by {judge}.", metric=info.name, rule=rule, judge=info.judge)
+
+
+def _difference_lines(comparison: Comparison) -> list[str]:
+    a, b = side_names(comparison)
+    if not comparison.planned:
+        p = t("not a planned test")
+    else:
+        p = "p < 0.001" if comparison.p_value < 0.001 else f"p = {_p_digits(comparison.p_value)}"
+    means = comparison.mean_difference
+    mean, low, high = (_score(value, "+") for value in (means.value, *means.ci))
+    if comparison.info.pass_mark is None:
+        template = "Mean score, {b} minus {a}: {value} (95% interval {low} to {high}; {p})."
+        return [t(template, a=a, b=b, value=mean, low=low, high=high, p=p)]
+    rate, least, most = (value * 100 for value in (comparison.difference, *comparison.ci))
+    return [
+        t(
+            "Pass rate, {b} minus {a}: {value:+.1f} points (95% interval {low:+.1f} to {high:+.1f}; {p}).",
+            a=a,
+            b=b,
+            value=rate,
+            low=least,
+            high=most,
+            p=p,
+        ),
+        t(
+            "Mean score, {b} minus {a}: {value} (95% interval {low} to {high}).",
+            a=a,
+            b=b,
+            value=mean,
+            low=low,
+            high=high,
+        ),
+    ]
+
+
+def _p_digits(p_value: float) -> str:
+    """Cut off, not rounded, so that 0.0496 does not read as 0.050 beside a winner."""
+    return f"{int(p_value * 1000 + 1e-9) / 1000:.3f}"
+
+
+def _with_interval(estimate: Estimate, *, percent: bool) -> str:
+    value, low, high = (f"{x:.1%}" if percent else _score(x) for x in (estimate.value, *estimate.ci))
+    return t("{value} ({low} to {high})", value=value, low=low, high=high)
+
+
+def _side_lines(name: str, result: SideResult) -> list[str]:
+    mean = _with_interval(result.mean, percent=False)
+    if result.rate:
+        rate = _with_interval(result.rate, percent=True)
+        lines = [t("{name}: pass rate {rate}, mean score {mean}.", name=name, rate=rate, mean=mean)]
+    else:
+        lines = [t("{name}: mean score {mean}.", name=name, mean=mean)]
+    if result.target_met:
+        lines.append(t("{name} meets the target, a mean of {target:g}.", name=name, target=result.target))
+    elif result.target is not None:
+        lines.append(t("{name} misses the target, a mean of {target:g}.", name=name, target=result.target))
+    if result.by_repeat:
+        low, high = (f"{x:.1%}" if result.rate else _score(x) for x in (min(result.by_repeat), max(result.by_repeat)))
+        lines.append(
+            t(
+                "{name}: its {repeats} repeats range from {low} to {high}. Questions where they disagree: {n:,}.",
+                name=name,
+                repeats=len(result.by_repeat),
+                low=low,
+                high=high,
+                n=result.unstable,
+            )
+        )
+    if result.unscored or result.pending or result.not_applicable:
+        lines.append(
+            t(
+                "{name}: rows left out are {unscored:,} unscored, {pending:,} not yet run and {other:,} not applicable.",
+                name=name,
+                unscored=result.unscored,
+                pending=result.pending,
+                other=result.not_applicable,
+            )
+        )
+    if result.cost is not None or result.latency is not None:
+        seconds = t("unknown") if result.latency is None else t("{seconds:.2f} s", seconds=result.latency)
+        cost = format_cost(result.cost)
+        lines.append(t("{name}, per answer: cost {cost}, median time {time}.", name=name, cost=cost, time=seconds))
+    return lines
+
+
+def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
+    names = dict(zip((comparison.a, comparison.b), side_names(comparison), strict=True))
+    match caveat:
+        case "race":
+            return [
+                t(
+                    "This was a race, not a planned comparison. Its winner was selected on these same questions, "
+                    "so its lead is likely overstated. To confirm it, run the two on new questions without `race`."
+                ),
+                *(
+                    t(
+                        "{name} is partial: the race dropped it after {seen:,} questions.",
+                        name=name,
+                        seen=result.side.run.dropped[result.variant],
+                    )
+                    for result, name in names.items()
+                    if result.side.dropped
+                ),
+            ]
+        case "incomplete":
+            runs = {result.side.run.id: result.side.run for result in names}
+            return [line for run in runs.values() if run.state != "finished" and (line := incomplete_line(run))]
+        case "could_overturn":
+            rows = sum(result.unscored + result.pending for result in names)
+            return [t("The unscored rows ({n:,}) could overturn this verdict. Run again to score them.", n=rows)]
+        case "unshared":
+            return [t("Questions that only one of the two runs has are left out ({n:,}).", n=comparison.unshared)]
+        case "builtin_judge":
+            return [
+                t(
+                    "Scored by the builtin judge, which needs no key and compares the texts without an LLM. "
+                    "Read some of the answers before you rely on it."
+                )
+            ]
+        case "self_judged":
+            return [
+                t(
+                    "The judge, {judge}, grades its own model's answers in {name}, and may favour them.",
+                    judge=comparison.judge,
+                    name=names[result],
+                )
+                for result in comparison.self_judged
+            ]
