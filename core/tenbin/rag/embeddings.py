@@ -1,0 +1,43 @@
+"""Embedding through the store, so that no text is embedded twice."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tenbin.digest import digest
+from tenbin.models.encoders import Embedder
+from tenbin.records import Progress
+from tenbin.store import Store
+from tenbin.store.vectors import load_vectors, load_windows, save_vectors
+
+_SAVE_EVERY = 256  # texts: the most that an interruption loses
+
+
+def embed_windows(
+    store: Store, embedder: Embedder, texts: Sequence[str], progress: Progress, *, query: bool
+) -> list[NDArray[np.float32]]:
+    """For each text, a row for each of its windows."""
+
+    def key_of(text: str) -> str:
+        return digest(embedder.identity, query, text)
+
+    keys = [key_of(text) for text in texts]
+    # Two runs that need the same texts take turns, and the second finds them done.
+    with store.lock(f"embed-{digest(embedder.identity, query)}"):
+        windows = load_windows(store, keys)
+        new = list({key: text for key, text in zip(keys, texts, strict=True) if key not in windows}.items())
+        cut = {key: {key_of(part): part for part in embedder.windows(text)} for key, text in new}
+        vectors = load_vectors(store, list({part for parts in (*windows.values(), *cut.values()) for part in parts}))
+        for done in range(0, len(new), _SAVE_EVERY):
+            progress("Embedding", done, len(new))
+            batch = {key: list(cut[key]) for key, _ in new[done : done + _SAVE_EVERY]}
+            wanted = {part: text for key in batch for part, text in cut[key].items() if part not in vectors}
+            rows = embedder.embed(list(wanted.values()), query=query) if wanted else ()
+            fresh = dict(zip(wanted, rows, strict=True))
+            save_vectors(store, batch, fresh)
+            windows |= batch
+            vectors |= fresh
+        if new:
+            progress("Embedding", len(new), len(new))
+    return [np.stack([vectors[part] for part in windows[key]]) for key in keys]
