@@ -2,9 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
+from tenbin.cli import main
 from tenbin.store import Store
+from tests.endpoint import Endpoint
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -31,3 +34,18 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not beside the checkout")
     return folder
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """A loopback server that `openai:` models reach through the real SDK."""
+    with Endpoint() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-test-0123456789abcdef")
+        yield server
+
+
+@pytest.fixture
+def cli():
+    """Runs `tenbin ARGUMENTS` in this process. An unexpected exception fails the test."""
+    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

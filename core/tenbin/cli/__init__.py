@@ -12,6 +12,8 @@ from tenbin.errors import InputError, TenbinError
 # The summaries stand here so that `tenbin --help` imports none of the commands.
 COMMANDS = {
     "run": "Run an experiment, or resume it.",
+    "resume": "Finish a run from its stored inputs.",
+    "demo": "Run the quick demo, which needs no key.",
     "runs": "List the stored runs.",
     "compare": "Say whether B is better than A.",
     "export": "Write a run's answers and scores to a file.",

@@ -31,6 +31,7 @@ class Experiment(Config):
     name: str = Field(min_length=1)
     description: str | None = None
     dataset: str
+    columns: dict[str, str] = {}  # the dataset's own name for a standard column
     documents: str | None = None
     judge: Annotated[Judge, _MayBeEmpty] = Judge()
     target: dict[str, float] = {}

@@ -20,7 +20,7 @@ class Endpoint(Config):
     max_concurrency: int = Field(256, ge=1, le=1000)
     requests_per_minute: float | None = Field(None, gt=0)
     timeout: float = Field(120, gt=0)  # seconds
-    retries: int = Field(6, ge=0)
+    retries: int = Field(5, ge=0)
 
 
 class Price(Config):

@@ -27,6 +27,10 @@ class Retrieval(Config):
     top_k: int | None = Field(None, ge=1)
 
     @property
+    def embeds(self) -> bool:
+        return self.retriever in ("vector", "hybrid")
+
+    @property
     def reranker(self) -> str | None:
         return DEFAULT_RERANKER if self.rerank is True else self.rerank or None
 

@@ -20,6 +20,10 @@ class Metric(Protocol):
     @property
     def info(self) -> MetricInfo: ...
 
+    @property
+    def models(self) -> tuple[str, ...]:
+        """The named chat and embedding models that it calls, so that keys and prices can be checked first."""
+
     async def score(self, case: Case, gateway: "Gateway") -> Score:
         """Score a case that has all of `info.needs`, or raise ModelError."""
 

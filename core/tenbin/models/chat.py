@@ -2,6 +2,7 @@
 
 from pydantic import JsonValue
 
+from tenbin.errors import ModelError
 from tenbin.records import Record, Usage
 
 
@@ -30,3 +31,7 @@ class Reply(Record):
     tokens: tuple[Token, ...] | None = None  # where `top_logprobs` was asked for and given
     usage: Usage = Usage()
     adaptations: tuple[str, ...] = ()  # how the request had to be changed for the endpoint
+
+
+class Unreadable(ModelError):
+    """Raised by a reply's reader to have the model asked again."""

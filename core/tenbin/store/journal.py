@@ -28,6 +28,12 @@ class Entries:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    def absorb(self, other: "Entries") -> None:
+        self.cells += other.cells
+        self.calls += other.calls
+        self.cached |= other.cached
+        self.adaptations |= other.adaptations
+
 
 def commit(store: Store, run_id: str, entries: Entries) -> None:
     now = time.time()

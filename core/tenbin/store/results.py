@@ -114,3 +114,13 @@ def load_cells(
         )
         for variant, position, repeat, text, contexts, error, *usage in answers
     ]
+
+
+def unscored_causes(store: Store, run: Run, limit: int) -> list[tuple[str, int]]:
+    """The commonest causes, each with its number of scores."""
+    return store.rows(
+        """SELECT reason, count(*) AS n FROM scores WHERE run = ? AND status = 'unscored'
+           GROUP BY reason ORDER BY n DESC, reason LIMIT ?""",
+        run.id,
+        limit,
+    )

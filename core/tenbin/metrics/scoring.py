@@ -1,0 +1,44 @@
+"""Applying metrics to one answer, so that each ends scored, not applicable, or unscored with its cause."""
+
+import asyncio
+from collections.abc import Sequence
+
+from tenbin.errors import ModelError
+from tenbin.metrics.base import Case, Metric, unmet_need
+from tenbin.models.gateway import Gateway
+from tenbin.records import Answer, Need, Question, Score
+
+NOT_APPLICABLE: dict[Need, str] = {
+    "answer": "The variant gives no answer.",
+    "contexts": "The variant has no passages.",
+    "answerable": "The question is unanswerable.",
+    "reference": "The question is unanswerable or has no reference answer.",
+    "expectation": "The question has no reference answer.",
+    "gold": "The question is unanswerable or has no gold source.",
+}
+
+
+async def score_answer(
+    metrics: Sequence[Metric], question: Question, answer: Answer, gateway: Gateway, *, answers: bool, retrieves: bool
+) -> dict[str, Score]:
+    """`answers` and `retrieves` say what the variant should have given, which tells a failure from an absence."""
+
+    async def one(metric: Metric) -> Score:
+        needs = metric.info.needs
+        if need := unmet_need(metric.info, question, answer=answers, contexts=retrieves):
+            return Score(status="not_applicable", reason=NOT_APPLICABLE[need])
+        if ("answer" in needs and answer.text is None) or ("contexts" in needs and answer.contexts is None):
+            return Score(status="unscored", reason=answer.error or "")
+        # A metric is shown only what it needs, so variants that differ in the rest share its verdict.
+        case = Case(
+            question=question,
+            answer=answer.text if "answer" in needs else None,
+            contexts=answer.contexts if "contexts" in needs else None,
+        )
+        try:
+            return await metric.score(case, gateway)
+        except ModelError as error:
+            return Score(status="unscored", reason=str(error))
+
+    scores = await asyncio.gather(*map(one, metrics))
+    return {metric.info.name: score for metric, score in zip(metrics, scores, strict=True)}

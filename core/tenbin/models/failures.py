@@ -1,0 +1,80 @@
+"""What a server's error means: try again, give up the row, or stop the run."""
+
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+from tenbin.errors import ModelError, RunStopped, SetupError
+
+_BAD_KEY = re.compile(r"api[ _]key not valid|(invalid|incorrect|pass a valid)[ _]api[ _]key", re.I)
+_NO_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|credit balance is too low", re.I)
+_NO_MODEL = re.compile(
+    r"model_not_found|DeploymentNotFound|(unknown|invalid)[ _]model|model \S+ (is |was )?(not found|does not exist)",
+    re.I,
+)
+_FILTERED = re.compile(r"content_filter|content_policy|ResponsibleAIPolicy", re.I)
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens", re.I)
+
+
+class Transient(ModelError):
+    """A failure that may pass."""
+
+    retry_after: float | None = None
+    throttled = False
+    maybe_billed = False
+
+
+class Refused(ModelError):
+    """The server will not take this request as it is. `body` may name a parameter to change."""
+
+    body = ""
+
+
+def filtered() -> ModelError:
+    return ModelError("The provider's content filter blocked this row.")
+
+
+def classify(
+    name: str, key_setting: str, status: int, headers: Mapping[str, str], body: str, detail: str
+) -> ModelError:
+    """The error for an HTTP status. `body` is the whole reply and `detail` its message, both free of keys."""
+    if status == 402 or _NO_QUOTA.search(body):
+        return RunStopped("The quota for {model} is used up. Add credit, then run again to go on.", model=name)
+    # The server's words are left out here, as they often quote part of the key.
+    if status == 401 or _BAD_KEY.search(body):
+        return SetupError("The key for {model} was refused. Check {setting}.", model=name, setting=key_setting)
+    if status in (408, 409, 425, 429) or status >= 500:
+        failure = Transient("{model} answered HTTP {status}: {detail}", model=name, status=status, detail=detail)
+        failure.retry_after, failure.throttled = _retry_after(headers), status == 429
+        return failure
+    if status in (404, 405) or status < 400 or _NO_MODEL.search(body):
+        return SetupError(
+            "The server does not know the model {model}. Check its name and the address. (HTTP {status}: {detail})",
+            model=name,
+            status=status,
+            detail=detail,
+        )
+    if _FILTERED.search(body):
+        return filtered()
+    if _TOO_LONG.search(body):
+        return ModelError("The prompt is too long for {model}: {detail}", model=name, detail=detail)
+    if status == 403 and "logprobs" not in body:
+        return SetupError(
+            "Access to {model} was denied. Check {setting}. ({detail})", model=name, setting=key_setting, detail=detail
+        )
+    refusal = Refused("{model} answered HTTP {status}: {detail}", model=name, status=status, detail=detail)
+    refusal.body = body
+    return refusal
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    """Seconds, from Azure's milliseconds or either form of the standard header."""
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after-ms"]) / 1000
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after"])
+    with suppress(KeyError, ValueError):
+        return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
+    return None

@@ -1,0 +1,74 @@
+"""A run and an estimate as plain text, for the terminal."""
+
+import shlex
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from tenbin.errors import InputError
+from tenbin.report.verdict import caveat_lines, format_cost, questions_needed_line, verdict_sentence
+from tenbin.runs import Estimate
+from tenbin.store import Run, ScoreGrid, Status, Store, score_grid
+from tenbin.store.results import unscored_causes
+from tenbin.workflows.compare import Side, compare_sides
+
+
+def run_summary(store: Store, run: Run) -> str:
+    grids = [score_grid(store, run, metric.name) for metric in run.spec.metrics]
+    names = list(run.spec.variants)
+    rows = [["", *(grid.metric.name for grid in grids)]]
+    rows.append(["judge", *(grid.metric.judge or "-" for grid in grids)])
+    for index, name in enumerate(names):
+        partial = f" (partial: dropped after {run.dropped[name]})" if name in run.dropped else ""
+        rows.append([name + partial, *(_result(grid, index) for grid in grids)])
+    lines = [
+        f"{run.experiment}, run {run.id}: {run.spec.size:,} questions, {run.calls:,} calls, cost {format_cost(run.cost)}",
+        "",
+        text_table(rows),
+        "",
+        *(f"Adapted to {note}." for note in run.adaptations),
+        *(f"Unscored ({count:,}): {cause}" for cause, count in unscored_causes(store, run, limit=5)),
+    ]
+    if run.spec.experiment.race:
+        left = ", ".join(name for name in names if name not in run.dropped)
+        lines.append(f"Still in the race: {left}. This is a selection, not a planned comparison.")
+    elif len(names) == 2:
+        with suppress(InputError):  # nothing is paired, as the table has shown
+            comparison = compare_sides(store, Side(run, names[0]), Side(run, names[1]))
+            lines += filter(None, [verdict_sentence(comparison), questions_needed_line(comparison)])
+            lines += caveat_lines(comparison)
+    if len(names) > 1:
+        lines.append(f"Next: `tenbin ui`, or `tenbin compare {shlex.join([run.experiment, *names[:2]])}`.")
+    return "\n".join(lines).rstrip()
+
+
+def estimate_summary(estimate: Estimate) -> str:
+    rows = [
+        [name, f"{spend.calls:,}", f"{spend.input_tokens:,}", f"{spend.output_tokens:,}", format_cost(spend.cost)]
+        for name, spend in (*estimate.by_model.items(), ("total", estimate.total))
+    ]
+    table = text_table([["model", "calls", "input tokens", "output tokens", "cost"], *rows])
+    return f"{table}\n\nPaid calls only, less cached ones. Tokens and cost are rough. Nothing was paid."
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows)
+    return "\n".join("   ".join(row).rstrip() for row in padded)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _result(grid: ScoreGrid, variant: int) -> str:
+    status = grid.status[variant]
+    unscored = int(np.sum(status == Status.UNSCORED))
+    if not (status == Status.SCORED).any():
+        return f"{unscored:,} unscored" if unscored else "not applicable" if status.any() else "not run"
+    means, rates = (np.ma.masked_invalid(values[variant]).mean(axis=1) for values in (grid.values, grid.passed))
+    parts = [f"{rates.mean():.1%} pass"] if rates.count() else []
+    parts += [f"mean {means.mean():.2f}", f"n={means.count():,}"]
+    return ", ".join([*parts, f"{unscored:,} unscored"] if unscored else parts)

@@ -1,0 +1,88 @@
+"""What a run would pay for, found by rehearsing it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tenbin.config import Variant, load_settings
+from tenbin.models.address import is_remote
+from tenbin.models.rehearsal import Rehearsal
+from tenbin.rag.chunk import chunk_document
+from tenbin.records import Progress, no_progress
+from tenbin.runs.answering import Answerer
+from tenbin.runs.execute import Execution
+from tenbin.runs.lifecycle import resumable_run
+from tenbin.runs.plan import Plan
+from tenbin.store import Store
+from tenbin.store.journal import Call
+from tenbin.store.runs import new_run_id
+from tenbin.sync import run_sync
+
+
+@dataclass(frozen=True)
+class Spend:
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None  # US dollars; None where a price is unknown
+
+    @classmethod
+    def of(cls, calls: Sequence[Call]) -> "Spend":
+        costs = [call.usage.cost for call in calls]
+        return cls(
+            len(calls),
+            sum(call.usage.input_tokens or 0 for call in calls),
+            sum(call.usage.output_tokens or 0 for call in calls),
+            None if None in costs else math.fsum(filter(None, costs)),
+        )
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Paid calls only, less those that are cached or shared. A race would stop short of it."""
+
+    total: Spend
+    by_model: dict[str, Spend]
+
+
+def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Progress = no_progress) -> Estimate:
+    settings = load_settings()
+    earlier = resumable_run(store, plan, settings, fresh=fresh)
+    paid = replace(
+        plan,
+        metrics=[metric for metric in plan.metrics if any(map(is_remote, metric.models))],
+        variants={name: _without_paid_search(variant) for name, variant in plan.variants.items()},
+    )
+    names = [name for name, variant in paid.variants.items() if paid.metrics or is_remote(variant.model)]
+
+    async def rehearse() -> list[Call]:
+        job, afresh = (earlier.id, earlier.spec.fresh) if earlier else (new_run_id(), fresh)
+        async with Rehearsal(store, settings, job, fresh=afresh) as gateway:
+            for model, texts in _texts_to_embed(plan).items():
+                gateway.count_embeddings(model, list(texts))
+            answerer = Answerer(gateway, plan.corpora, progress)
+            await Execution(paid, gateway, answerer, no_progress).fill(names, range(len(plan.questions)))
+            gateway.stop.check()
+            return gateway.memory.entries.calls
+
+    calls = run_sync(rehearse())
+    models = dict.fromkeys(call.model for call in calls)
+    return Estimate(Spend.of(calls), {model: Spend.of([c for c in calls if c.model == model]) for model in models})
+
+
+def _without_paid_search(variant: Variant) -> Variant:
+    """BM25 finds as much text as a paid embedding model would."""
+    paid = variant.embeds and is_remote(variant.embedding)
+    return variant.model_copy(update={"retriever": "bm25"}) if paid else variant
+
+
+def _texts_to_embed(plan: Plan) -> dict[str, set[str]]:
+    texts: dict[str, set[str]] = defaultdict(set)
+    for variant in plan.variants.values():
+        if variant.documents and variant.embeds and is_remote(variant.embedding):
+            texts[variant.embedding].update(question.question for question in plan.questions)
+            for document in plan.corpora[variant.documents]:
+                chunks = chunk_document(document, variant.chunk_size, variant.overlap)
+                texts[variant.embedding].update(chunk.text for chunk in chunks)
+    return texts

@@ -1,0 +1,107 @@
+"""An experiment with all of its inputs read and checked: what a run executes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Variant, load_experiment
+from tenbin.digest import digest
+from tenbin.errors import InputError
+from tenbin.ingest import read_documents, read_questions
+from tenbin.metrics import Metric, build_metrics
+from tenbin.models.address import is_remote
+from tenbin.records import Document, Progress, Question, no_progress
+from tenbin.runs.checks import applicable_metrics, check_targets, check_variants, warnings_about
+from tenbin.store import Run, RunSpec, Store, load_corpus, load_questions
+
+MAX_ANSWERS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    experiment: Experiment
+    variants: Mapping[str, Variant]
+    metrics: Sequence[Metric]
+    questions: Sequence[Question]
+    corpora: Mapping[str, Sequence[Document]]  # by the variants' `documents` value
+
+    @cached_property
+    def spec(self) -> RunSpec:
+        return RunSpec(
+            experiment=self.experiment,
+            variants=dict(self.variants),
+            metrics=tuple(metric.info for metric in self.metrics),
+            dataset=digest(self.questions),
+            size=len(self.questions),
+            corpora={name: digest(documents) for name, documents in self.corpora.items()},
+        )
+
+    @property
+    def models(self) -> list[str]:
+        """Every chat and embedding model that is named."""
+        variants = self.variants.values()
+        chat = [variant.model for variant in variants if variant.model not in (EXTRACTIVE, NO_MODEL)]
+        embedding = [variant.embedding for variant in variants if variant.embeds]
+        return list(dict.fromkeys([*chat, *embedding, *(model for metric in self.metrics for model in metric.models)]))
+
+    @property
+    def warnings(self) -> list[InputError]:
+        """What is allowed, but is probably not what was meant."""
+        return warnings_about(self.variants, self.questions, self.corpora)
+
+
+def make_plan(
+    experiment: Experiment,
+    questions: Sequence[Question],
+    corpora: Mapping[str, Sequence[Document]],
+    variants: Mapping[str, Variant] | None = None,
+) -> Plan:
+    """Check inputs that are already read. No model is called."""
+    variants = variants or experiment.resolve_variants()
+    questions = questions[: experiment.limit]
+    if (count := len(variants) * len(questions) * experiment.repeats) > MAX_ANSWERS:
+        raise InputError("{count} answers are too many: the limit is {limit}.", count=count, limit=MAX_ANSWERS)
+    check_variants(variants, questions)
+    metrics = applicable_metrics(
+        build_metrics(experiment.judge), variants, questions, chosen=bool(experiment.judge.metrics)
+    )
+    check_targets(experiment, metrics)
+    used = {variant.documents: corpora[variant.documents] for variant in variants.values() if variant.documents}
+    return Plan(experiment, variants, metrics, questions, used)
+
+
+def plan_file(path: Path, progress: Progress = no_progress) -> Plan:
+    return plan_experiment(load_experiment(path), path.parent, progress)
+
+
+def plan_experiment(experiment: Experiment, folder: Path, progress: Progress = no_progress) -> Plan:
+    """Read the files that an experiment names, relative to `folder`."""
+    variants = {name: _anchored(variant, folder) for name, variant in experiment.resolve_variants().items()}
+    if (judge := _anchor(experiment.judge.model, folder)) != experiment.judge.model:
+        experiment = experiment.model_copy(update={"judge": experiment.judge.model_copy(update={"model": judge})})
+    questions = read_questions(folder / Path(experiment.dataset).expanduser(), experiment.columns)
+    corpora = {
+        name: read_documents(folder / Path(name).expanduser(), progress=progress)
+        for name in dict.fromkeys(variant.documents for variant in variants.values())
+        if name
+    }
+    return make_plan(experiment, questions, corpora, variants)
+
+
+def plan_stored(store: Store, run: Run) -> Plan:
+    """From the run's own copy of its inputs, whatever has become of the files."""
+    spec = run.spec
+    corpora = {name: load_corpus(store, corpus) for name, corpus in spec.corpora.items()}
+    return make_plan(spec.experiment, load_questions(store, spec.dataset), corpora, spec.variants)
+
+
+def _anchored(variant: Variant, folder: Path) -> Variant:
+    names = {key: value for key in ("model", "embedding", "rerank") if isinstance(value := getattr(variant, key), str)}
+    return variant.model_copy(update={key: _anchor(value, folder) for key, value in names.items()})
+
+
+def _anchor(model: str, folder: Path) -> str:
+    """A model's folder, like every other path, is relative to the experiment file."""
+    path = folder / model.removeprefix("local:")
+    return f"local:{path.resolve()}" if not is_remote(model) and (path / "config.json").is_file() else model

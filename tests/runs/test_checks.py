@@ -1,0 +1,54 @@
+import pytest
+
+from tests.experiments import MODEL, write_experiment
+
+
+def prompt(text):
+    return {"variants": {"A": {"prompt": text}, "old": {"answers": "known"}}}
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"varients": {}}, "nearest is 'variants'"),
+        ({"variants": {"A": {"chunksize": 100}}}, "nearest is 'chunk_size'"),
+        ({"sweep": {"top-k": [1]}}, "nearest is 'top_k'"),
+        ({"sweep": {"chunk_size": [250, "big"]}}, "chunk_size"),
+        ({"variants": None}, "Give `variants`"),
+        ({"dataset": "absent.csv"}, "absent.csv"),
+        ({"judge": {"metrics": ["faithfullness"]}}, "nearest is 'faithfulness'"),
+        ({"judge": {"model": "gpt-4o"}}, "is no model"),
+        ({"target": {"answer_correctness": 80}}, "between 1 and 5"),
+        ({"defaults": {"model": "gpt-4o"}}, "is no model"),
+        ({"defaults": {"model": "opnai:gpt-4o"}}, "nearest is 'openai'"),
+        ({"defaults": {"model": "extractive"}}, "differ only in their prompt"),
+        ({"defaults": {"model": MODEL, "retriever": "bm25"}}, "needs `documents`"),
+        ({"variants": {"A": {"top_k": 3, "context_chars": 100}}}, "not both"),
+        ({"variants": {"old": {"answers": "knwon"}}}, "nearest is 'known'"),
+        ({"variants": {"old": {"answers": "known", "model": MODEL}}}, "model would have no effect"),
+        (prompt("{{qestion}}"), "nearest is 'question'"),
+        (prompt("{question}"), "never uses {{question}}"),
+        (prompt("{{question}} {{ Reference }}"), "show the model the answer"),
+        (prompt("{{question}} {{KNOWN}}"), "show the model the answer"),
+        (
+            {
+                "questions": [{"question": "Q?", "reference": "R"}],
+                "variants": {"A": {"prompt": "{{context}}{{question}}"}},
+            },
+            "no passages",
+        ),
+        ({"questions": [{"question": "Q?"}], "variants": {"A": {}}}, "applies to no row"),
+    ],
+)
+def test_bad_input_is_refused_before_any_call(endpoint, cli, keys, message):
+    result = cli("run", write_experiment(**keys))
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert not endpoint.requests
+
+
+def test_a_missing_key_is_named_before_anything_is_stored(cli, store):
+    result = cli("run", write_experiment())
+    assert result.exit_code == 2
+    assert "OPENAI_API_KEY" in result.stderr
+    assert not store.path.exists()
