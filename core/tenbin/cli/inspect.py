@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tenbin.ingest import TABLE_SUFFIXES, question_row, read_document, read_questions
+from tenbin.ingest import TABLE_SUFFIXES, Structure, question_row, read_document, read_questions
 
 
 @click.command("inspect")
@@ -24,11 +24,12 @@ from tenbin.ingest import TABLE_SUFFIXES, question_row, read_document, read_ques
     metavar="NAME COLUMN",
     help="Read the file's COLUMN as Tenbin's NAME, as `columns` does in an experiment.",
 )
-def command(file: Path, kind: str | None, columns: tuple[tuple[str, str], ...]) -> None:
+@click.option("--structure", type=click.Choice(["markdown", "plain"]), default="markdown", help="For a document.")
+def command(file: Path, kind: str | None, structure: Structure, columns: tuple[tuple[str, str], ...]) -> None:
     """Print a dataset as JSON Lines, or a document as Markdown, as Tenbin reads it."""
     is_table = file.suffix.lower() in TABLE_SUFFIXES and file.suffix.lower() != ".txt"
     if kind == "dataset" or (kind is None and is_table):
         for question in read_questions(file, dict(columns)):
             click.echo(json.dumps(question_row(question), ensure_ascii=False))
     else:
-        click.echo(read_document(file).text.rstrip("\n"))
+        click.echo(read_document(file, structure=structure).text.rstrip("\n"))

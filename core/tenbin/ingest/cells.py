@@ -104,7 +104,7 @@ def _turn(item: JsonValue) -> Turn:
         return Turn.model_validate({"role": _ROLES.get(role, role), "content": fields.get("content")})
     except ValidationError as error:
         raise InputError(
-            "expected a list of turns, each with a 'role' (user, assistant or system) and 'content', but found {value}.",
+            "expected a list of turns with 'role' (user, assistant or system) and 'content', but found {value}.",
             value=_excerpt(item),
         ) from error
 

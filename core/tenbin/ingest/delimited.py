@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tenbin.errors import InputError
 from tenbin.ingest import limits
+from tenbin.ingest.blocks import Cell, Grid
 from tenbin.ingest.files import read_text
 from tenbin.ingest.grid import HEADER_WITHIN, NumberedCells, find_header, header_fit
 
@@ -24,6 +25,15 @@ def read_grid(path: Path, expected: set[str]) -> Iterator[NumberedCells]:
         return _rows(path, text[declared.end() :], declared[1])
     separators = ",;\t|" if path.suffix.lower() == ".csv" else "\t,;|"
     return _rows(path, text, max(separators, key=lambda separator: _fit(path, text, separator, expected)))
+
+
+def read_grids(path: Path) -> Iterator[Grid]:
+    """The file as part of a document: each title line, then the table."""
+    rows = list(islice(read_grid(path, set()), limits.ROWS + 1))
+    limits.check_table(path, len(rows), sum(len(cells) for _, cells in rows))
+    start = find_header(rows[:HEADER_WITHIN], set()) if rows else 0
+    for stretch in [*([row] for row in rows[:start]), rows[start:]]:
+        yield Grid([Cell(number, column, text) for number, cells in stretch for column, text in enumerate(cells)])
 
 
 def _fit(path: Path, text: str, separator: str, expected: set[str]) -> tuple[int, int]:
@@ -44,7 +54,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[NumberedCells]:
     except csv.Error as error:
         raise InputError(
             "{path}, row {row}: a cell starts with a double quote but does not end with one. Put the whole cell in quotes,"
-            ' and write each quote inside it as "".',
+            ' Put the whole cell in quotes, and write each quote inside it as "".',
             path=path,
             row=number + 1,
         ) from error

@@ -1,29 +1,124 @@
-"""A folder of users' files as Markdown documents."""
+"""A user's file, or a folder of them, as documents."""
 
+import hashlib
+import logging
+import re
+import unicodedata
+import uuid
+from collections.abc import Iterator
+from functools import cache as once
 from pathlib import Path
-from typing import Literal
 
+from tenbin.digest import digest
 from tenbin.errors import InputError
-from tenbin.ingest.files import read_text, reading
+from tenbin.ingest.convert import TEXT_SUFFIXES, Conversion, Structure, convert
+from tenbin.ingest.files import reading
 from tenbin.records import Document, Progress, no_progress
 
-Structure = Literal["plain", "markdown"]
+logger = logging.getLogger(__name__)
+
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "icon\r"}
+# What a Markdown or HTML page keeps beside it.
+_ASSETS = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".css", ".js", ".woff", ".woff2"}
+_CONTENT = re.compile(r"^(?!<!-- page \d+ -->$).*\S", re.MULTILINE)
 
 
 def read_documents(
     path: Path, *, structure: Structure = "markdown", progress: Progress = no_progress, cache: Path | None = None
 ) -> list[Document]:
-    files = (
-        sorted(file for file in path.rglob("*") if file.is_file() and not file.name.startswith((".", "~$")))
-        if path.is_dir()
-        else [path]
-    )
+    """Every document in a folder and below it, in order of path, or the one file. One error names all that fail."""
+    if not path.is_dir():
+        return [read_document(path, structure=structure, cache=cache)]
+    files = dict(sorted((_composed(file.relative_to(path).as_posix()), file) for file in _files(path, frozenset())))
+    if assets := [name for name, file in files.items() if file.suffix.lower() in _ASSETS]:
+        logger.warning("%s: pictures, styles and scripts are not read: %s", path, ", ".join(assets))
+        files = {name: file for name, file in files.items() if file.suffix.lower() not in _ASSETS}
     if not files:
         raise InputError("{path} holds no documents.", path=path)
-    root = path if path.is_dir() else path.parent
-    return [Document(path=file.relative_to(root).as_posix(), text=read_document(file).text) for file in files]
+    documents: list[Document] = []
+    failures: list[InputError] = []
+    for done, (name, file) in enumerate(files.items()):
+        progress("Reading documents", done, len(files))
+        try:
+            documents.append(Document(path=name, text=read_document(file, structure=structure, cache=cache).text))
+        except InputError as error:
+            failures.append(error)
+    progress("Reading documents", len(files), len(files))
+    if failures:
+        raise _together(failures)
+    return documents
 
 
-def read_document(path: Path) -> Document:
+def read_document(
+    path: Path, *, structure: Structure = "markdown", cache: Path | None = None, allow_scans: bool = False
+) -> Document:
+    """One file's text. `cache` is a folder that keeps conversions; `allow_scans` is for a caller who reads them."""
     with reading(path):
-        return Document(path=path.name, text=read_text(path))
+        key = _cache_key(path, structure) if cache and path.suffix.lower() not in TEXT_SUFFIXES else None
+    entry = cache / f"{key}.json" if cache and key else None
+    if entry and entry.exists():
+        result = Conversion.model_validate_json(entry.read_bytes())
+    else:
+        with reading(path):
+            result = convert(path, structure)
+        if entry:
+            _keep(entry, result)
+    if not allow_scans:
+        _check_has_text(path, result)
+    return Document(path=_composed(path.name), text=result.text)
+
+
+def _check_has_text(path: Path, result: Conversion) -> None:
+    if len(result.scanned_pages) * 2 > result.pages:
+        raise InputError("{path} is scanned: its pages are pictures with no text. Run OCR on it first.", path=path)
+    if not _CONTENT.search(result.text):
+        raise InputError("{path} holds no text.", path=path)
+    if result.scanned_pages:
+        pages = ", ".join(map(str, result.scanned_pages))
+        logger.warning("%s: these pages are pictures, and any text in them is not read: %s", path, pages)
+
+
+def _files(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    if (real := folder.resolve()) in above:  # a link back to a folder that is being read
+        return
+    try:
+        entries = list(folder.iterdir())
+    except OSError as error:
+        raise InputError("{path}: {cause}", path=folder, cause=error.strerror) from error
+    for entry in entries:
+        if not entry.name.startswith((".", "~$")) and entry.name.lower() not in _SYSTEM_FILES:
+            yield from _files(entry, above | {real}) if entry.is_dir() else [entry]
+
+
+def _composed(name: str) -> str:
+    """macOS stores ガ as カ and a mark, which no `source` typed in a dataset would equal."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _together(errors: list[InputError]) -> InputError:
+    """One error with a line for each, nested so that every line can still be translated."""
+    if len(errors) == 1:
+        return errors[0]
+    half = len(errors) // 2
+    return InputError("{first}\n{second}", first=_together(errors[:half]), second=_together(errors[half:]))
+
+
+def _cache_key(path: Path, structure: Structure) -> str:
+    with path.open("rb") as file:
+        return digest(
+            _readers_version(), path.suffix.lower(), structure, hashlib.file_digest(file, "sha256").hexdigest()
+        )
+
+
+@once
+def _readers_version() -> str:
+    """Changes with the readers' code, so that an upgrade never serves an older conversion."""
+    return digest([source.read_text("utf-8") for source in sorted(Path(__file__).parent.rglob("*.py"))])
+
+
+def _keep(entry: Path, result: Conversion) -> None:
+    """Write the entry whole or not at all, since another process may be reading."""
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    draft = entry.with_suffix(f".{uuid.uuid4().hex}")
+    draft.write_text(result.model_dump_json(), "utf-8")
+    draft.replace(entry)

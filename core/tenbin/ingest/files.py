@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tenbin.errors import InputError, TenbinError
+from tenbin.errors import InputError
 from tenbin.ingest import limits
 from tenbin.text import decode
 
@@ -36,7 +36,11 @@ def reading(path: Path) -> Iterator[None]:
     try:
         check_file(path)
         yield
-    except (TenbinError, ImportError, MemoryError):
+    except InputError as error:
+        if "path" in error.values:
+            raise
+        raise InputError("{path}: {cause}", path=path, cause=error) from error
+    except (ImportError, MemoryError):
         raise
     except PermissionError as error:
         raise InputError(
@@ -65,7 +69,7 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def check_office(path: Path) -> None:
+def check_office(path: Path, *, parsed_whole: bool = False) -> None:
     """Refuse a DOCX, XLSX or PPTX file that is locked or unpacks past the limit."""
     with path.open("rb") as file:
         if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
@@ -76,7 +80,11 @@ def check_office(path: Path) -> None:
             )
         # zipfile never yields more of a member than its declared size.
         with zipfile.ZipFile(file) as archive:
-            limits.check_unpacked(path, sum(member.file_size for member in archive.infolist()))
+            members = archive.infolist()
+    limits.check_unpacked(path, sum(member.file_size for member in members))
+    if parsed_whole:
+        xml = sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels")))
+        limits.check_unpacked(path, xml, limits.PARSED_BYTES)
 
 
 def _not_text(path: Path) -> InputError:

@@ -7,17 +7,18 @@ from tenbin.errors import InputError
 MEGABYTE = 1_000_000
 FILE_BYTES = 200 * MEGABYTE
 UNPACKED_BYTES = 500 * MEGABYTE
+PARSED_BYTES = 100 * MEGABYTE  # of what is parsed in one piece, which takes ten times its size in memory
 ROWS = 200_000
 CELLS = 5_000_000
 PAGES = 2_000
 
 
-def check_unpacked(path: Path, size: int) -> None:
-    if size > UNPACKED_BYTES:
+def check_unpacked(path: Path, size: int, limit: int = UNPACKED_BYTES) -> None:
+    if size > limit:
         raise InputError(
             "{path} unpacks to more than {limit} MB, which is the limit. Split it into smaller files.",
             path=path,
-            limit=UNPACKED_BYTES // MEGABYTE,
+            limit=limit // MEGABYTE,
         )
 
 

@@ -58,6 +58,10 @@ def _objects(path: Path, expected: set[str]) -> Iterable[NumberedObject]:
     match path.suffix.lower():
         case ".csv" | ".tsv" | ".txt":
             return grid_objects(path, delimited.read_grid(path, expected), expected, ragged=False)
+        case ".xlsx" | ".xlsm":
+            from tenbin.ingest import workbook
+
+            return grid_objects(path, workbook.read_grid(path, expected), expected, ragged=True)
         case ".json" | ".jsonl" | ".ndjson":
             return objects.read_json(path)
         case ".parquet":

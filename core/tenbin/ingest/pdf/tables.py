@@ -1,0 +1,105 @@
+"""Ruled tables on a PDF page."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from pdfplumber.table import cells_to_tables, edges_to_intersections, intersections_to_cells, merge_edges
+from pdfplumber.utils import obj_to_edges
+
+from tenbin.ingest.blocks import Cell
+from tenbin.ingest.pdf.lines import Char, join, lines_of
+
+Edge = dict[str, Any]
+Box = tuple[float, float, float, float]
+
+_NEAR = 3  # points
+_MOST_CROSSINGS = 10_000  # more than this is hatching or a map, and would take minutes
+
+
+@dataclass(frozen=True, eq=False)
+class RuledTable:
+    cells: list[Cell]
+    borders: tuple[int, ...]  # where its columns start
+    top: float
+    bottom: float
+    chars: frozenset[int]  # the places of its characters among the page's
+
+    def holds(self, shape: Edge) -> bool:
+        across = self.borders[0] - _NEAR <= shape["x0"] and shape["x1"] <= self.borders[-1] + _NEAR
+        return bool(across and self.top - _NEAR <= shape["top"] and shape["bottom"] <= self.bottom + _NEAR)
+
+
+def find_tables(page: Any, chars: list[Char]) -> list[RuledTable]:
+    rules = _rules(page)
+    across = [rule for rule in rules if rule["orientation"] == "h"]
+    down = [rule for rule in rules if rule["orientation"] == "v"]
+    if len(across) * len(down) > 100 * _MOST_CROSSINGS:
+        return []
+    crossings = edges_to_intersections(_merged(rules + _open_sides(across, down)), _NEAR, _NEAR)
+    if len(crossings) > _MOST_CROSSINGS:
+        return []
+    tables: list[RuledTable] = []
+    free = dict(enumerate(chars))
+    for boxes in sorted(cells_to_tables(intersections_to_cells(crossings)), key=len, reverse=True):
+        if table := _table(boxes, free):
+            tables.append(table)
+            free = {index: char for index, char in free.items() if index not in table.chars}
+    return tables
+
+
+def _rules(page: Any) -> list[Edge]:
+    """Drawn lines. A cell's shading is no rule: it is often inset, and would split the cell."""
+    shapes = [
+        shape
+        for shape in page.lines + page.rects + page.curves
+        if shape["stroke"] or min(shape["width"], shape["height"]) <= _NEAR
+    ]
+    edges = [edge for shape in shapes for edge in obj_to_edges(shape)]
+    straight = [edge for edge in edges if edge["orientation"] and min(edge["width"], edge["height"]) < 1]
+    return [edge for edge in _merged(straight) if max(edge["width"], edge["height"]) > _NEAR]
+
+
+def _merged(edges: list[Edge]) -> list[Edge]:
+    return merge_edges(edges, _NEAR, _NEAR, _NEAR, _NEAR)
+
+
+def _open_sides(across: list[Edge], down: list[Edge]) -> list[Edge]:
+    """The outer borders that many tables leave undrawn."""
+    sides = []
+    for rule in down:
+        met = [
+            other
+            for other in across
+            if other["x0"] + _NEAR < rule["x0"] < other["x1"] - _NEAR
+            and rule["top"] - _NEAR <= other["top"] <= rule["bottom"] + _NEAR
+        ]
+        if len(met) > 2:
+            sides += [rule | {"x0": x, "x1": x} for x in (min(m["x0"] for m in met), max(m["x1"] for m in met))]
+    return sides
+
+
+def _table(boxes: list[Box], chars: dict[int, Char]) -> RuledTable | None:
+    xs = sorted({x for box in boxes for x in (box[0], box[2])})
+    ys = sorted({y for box in boxes for y in (box[1], box[3])})
+    areas = [(range(ys.index(top), ys.index(low)), range(xs.index(x0), xs.index(x1))) for x0, top, x1, low in boxes]
+    area_at = {(row, column): area for area in areas for row in area[0] for column in area[1]}
+    inside: dict[tuple[range, range], list[int]] = defaultdict(list)
+    for index, char in chars.items():
+        row = bisect_right(ys, (char["top"] + char["bottom"]) / 2) - 1
+        column = bisect_right(xs, (char["x0"] + char["x1"]) / 2) - 1
+        if area := area_at.get((row, column)):
+            inside[area].append(index)
+    cells = [
+        Cell(rows.start, columns.start, text, len(rows), len(columns))
+        for (rows, columns), indexes in inside.items()
+        if (text := reduce(join, (line.text for line in lines_of(chars[index] for index in indexes)), ""))
+    ]
+    # A frame, a row of boxes and a chart's gridlines are not tables.
+    rows_filled, columns_filled = len({cell.row for cell in cells}), len({cell.column for cell in cells})
+    if columns_filled < 2 or len(cells) <= rows_filled or len(cells) < len(boxes) / 8:
+        return None
+    taken = frozenset(index for indexes in inside.values() for index in indexes)
+    return RuledTable(cells, tuple(round(x) for x in xs), ys[0], ys[-1], taken)
