@@ -1,5 +1,7 @@
 """A comparison in words, for the CLI, the dashboard and the report. All of it is plain text, never markup."""
 
+import math
+
 from tenbin.analysis import Estimate
 from tenbin.report.i18n import t
 from tenbin.store import Run
@@ -12,6 +14,13 @@ def side_names(comparison: Comparison) -> tuple[str, str]:
     if a.run.id == b.run.id:
         return a.variant, b.variant
     return f"{a.variant} ({a.run.id})", f"{b.variant} ({b.run.id})"
+
+
+def verdict_text(comparison: Comparison) -> str:
+    """The sentence, its caveats and the figures, for a terminal."""
+    caveats = [f"! {line}" for line in caveat_lines(comparison)]
+    blocks = [[verdict_sentence(comparison)], caveats, supporting_lines(comparison)]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def verdict_sentence(comparison: Comparison) -> str:
@@ -108,7 +117,9 @@ def incomplete_line(run: Run) -> str | None:
 def format_cost(dollars: float | None) -> str:
     if dollars is None:
         return t("unknown")
-    return f"${dollars:,.2f}" if dollars >= 0.1 or not dollars else "$" + f"{dollars:.8f}".rstrip("0")[:8]
+    # Two significant digits at least, so that a small price does not read as free.
+    decimals = 1 - math.floor(math.log10(dollars)) if 0 < dollars < 0.1 else 2
+    return f"${dollars:,.{decimals}f}"
 
 
 def _level(result: SideResult) -> str:
@@ -140,9 +151,9 @@ def _difference_lines(comparison: Comparison) -> list[str]:
         p = "p < 0.001" if comparison.p_value < 0.001 else f"p = {_p_digits(comparison.p_value)}"
     means = comparison.mean_difference
     mean, low, high = (_score(value, "+") for value in (means.value, *means.ci))
+    figures = {"a": a, "b": b, "value": mean, "low": low, "high": high}
     if comparison.info.pass_mark is None:
-        template = "Mean score, {b} minus {a}: {value} (95% interval {low} to {high}; {p})."
-        return [t(template, a=a, b=b, value=mean, low=low, high=high, p=p)]
+        return [t("Mean score, {b} minus {a}: {value} (95% interval {low} to {high}; {p}).", **figures, p=p)]
     rate, least, most = (value * 100 for value in (comparison.difference, *comparison.ci))
     return [
         t(
@@ -154,14 +165,7 @@ def _difference_lines(comparison: Comparison) -> list[str]:
             high=most,
             p=p,
         ),
-        t(
-            "Mean score, {b} minus {a}: {value} (95% interval {low} to {high}).",
-            a=a,
-            b=b,
-            value=mean,
-            low=low,
-            high=high,
-        ),
+        t("Mean score, {b} minus {a}: {value} (95% interval {low} to {high}).", **figures),
     ]
 
 
@@ -201,7 +205,7 @@ def _side_lines(name: str, result: SideResult) -> list[str]:
     if result.unscored or result.pending or result.not_applicable:
         lines.append(
             t(
-                "{name}: rows left out are {unscored:,} unscored, {pending:,} not yet run and {other:,} not applicable.",
+                "{name}, rows left out: {unscored:,} unscored, {pending:,} not yet run, {other:,} not applicable.",
                 name=name,
                 unscored=result.unscored,
                 pending=result.pending,

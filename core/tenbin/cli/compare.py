@@ -1,0 +1,29 @@
+"""`tenbin compare`: the verdict on two variants."""
+
+import json
+
+import click
+
+from tenbin.cli.options import metric_option, open_run, run_option
+from tenbin.report.verdict import verdict_text
+from tenbin.store import Store, get_run
+from tenbin.workflows.compare import Side, compare_sides
+
+
+@click.command("compare")
+@click.argument("experiment")
+@click.argument("a")
+@click.argument("b")
+@metric_option
+@run_option
+@click.option("--run-a", metavar="ID", help="Take A from this earlier run, of any experiment.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+def command(
+    experiment: str, a: str, b: str, metric: str | None, run_id: str | None, run_a: str | None, as_json: bool
+) -> None:
+    """Say whether variant B of EXPERIMENT is better than variant A, and how sure that is."""
+    store = Store()
+    run = open_run(store, experiment, run_id)
+    earlier = run if run_a in (None, run.id) else open_run(store, get_run(store, str(run_a)).experiment, run_a)
+    comparison = compare_sides(store, Side(earlier, a), Side(run, b), metric or run.spec.metric().name)
+    click.echo(json.dumps(comparison.to_dict(), ensure_ascii=False) if as_json else verdict_text(comparison))

@@ -1,0 +1,17 @@
+"""What the commands that read a stored run have in common."""
+
+import click
+
+from tenbin.report.verdict import incomplete_line
+from tenbin.store import Run, Store, find_run
+
+run_option = click.option("--run", "run_id", metavar="ID", help="A run from `tenbin runs`. By default, the latest.")
+metric_option = click.option("--metric", metavar="NAME", help="By default, the experiment's first metric.")
+
+
+def open_run(store: Store, experiment: str, run_id: str | None) -> Run:
+    """The chosen run, after saying on standard error if it is incomplete."""
+    run = find_run(store, experiment, run_id)
+    if line := incomplete_line(run):
+        click.echo(line, err=True)
+    return run
