@@ -14,7 +14,9 @@ def decode(data: bytes) -> str:
     """Text from a file's bytes, in whatever encoding it was saved. Raises UnicodeError if it is not text."""
     import chardet
 
-    return data.decode(chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8")
+    # Among all encodings, chardet takes plain ASCII such as "~{ab~}" for HZ or UTF-7.
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1)
+    return data.decode(found["encoding"] or "utf-8")
 
 
 def fold(text: str) -> str:

@@ -53,7 +53,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[NumberedCells]:
                 yield number, cells
     except csv.Error as error:
         raise InputError(
-            "{path}, row {row}: a cell starts with a double quote but does not end with one. Put the whole cell in quotes,"
+            "{path}, row {row}: a cell starts with a double quote but does not end with one."
             ' Put the whole cell in quotes, and write each quote inside it as "".',
             path=path,
             row=number + 1,

@@ -5,10 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 Char = dict[str, Any]
+
+BULLET = re.compile(r"[•●○◦■□▪◆◇‣∙・]\s*|[-–−] |[–−](?=[^\d\s])")
 
 _WIDE = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f]")
 # Fonts map some glyphs to look-alikes that no search would match: the radical ⽇ for 日, the ligature ﬁ.
@@ -17,7 +20,7 @@ _RADICALS = str.maketrans("⺟⺠⻁⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲\xa0", "母
 _SYMBOL_BULLET = re.compile(r"^[\uf020-\uf0ff]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Line:
     """A line of text. Vertical writing is measured as if the page were turned to make it horizontal."""
 
@@ -28,6 +31,25 @@ class Line:
     bottom: float
     size: float
     bold: bool
+    font: str  # of its last character, since a leading number often has its own
+
+
+class Type(NamedTuple):
+    size: float
+    bold: bool
+    font: str
+
+
+def body_type(lines: Iterable[Line]) -> Type:
+    """The type that most of the text is set in."""
+    letters = Counter({Type(10, False, ""): 0})
+    for line in lines:
+        letters[Type(line.size, line.bold, line.font)] += len(line.text)
+    return letters.most_common(1)[0][0]
+
+
+def text_of(lines: list[Line]) -> str:
+    return reduce(join, (line.text for line in lines))
 
 
 def lines_of(chars: Iterable[Char]) -> list[Line]:
@@ -77,7 +99,7 @@ def _line(run: list[Char]) -> Line:
         # Japanese is set with a quarter space around Latin text and digits, which is no word break.
         beside_wide = _WIDE.match(last["text"]) or _WIDE.match(char["text"])
         gap = (char[start] - last[end]) / (char["height"] or 1)
-        text += (" " if gap > (0.7 if beside_wide else 0.15) else "") + char["text"]
+        text += (" " if gap > (0.45 if beside_wide else 0.15) else "") + char["text"]
     text = _LOOK_ALIKE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text).translate(_RADICALS)
     text = _SYMBOL_BULLET.sub("•", re.sub(r"[ \t]+", " ", text).strip())
     inked = [char for char in run if char["text"].strip()]
@@ -86,4 +108,4 @@ def _line(run: list[Char]) -> Line:
     size = Counter(round(char["height"] * 2) / 2 for char in inked).most_common(1)[0][0]
     bold = all("bold" in str(char["fontname"]).lower() for char in inked)
     box = (top, bottom, -right, -left) if vertical else (left, right, top, bottom)
-    return Line(text, *box, size, bold)
+    return Line(text, *box, size, bold, str(inked[-1]["fontname"]).rpartition("+")[2])

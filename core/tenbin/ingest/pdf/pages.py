@@ -102,7 +102,20 @@ def _page(page: Any) -> Page:
     )
     has_figure = scanned or pictured > 0.03 or _drawn_shapes(page, tables) >= 4
     bare_text = "\n".join(line.text for line in lines_of(chars))
-    return Page(page.page_number, page.height, parts, bare_text, scanned, has_figure)
+    return Page(page.page_number, page.height, _reading_order(parts), bare_text, scanned, has_figure)
+
+
+def _reading_order(parts: list[Line | RuledTable]) -> list[Line | RuledTable]:
+    """The order of drawing, except that nothing follows what lies straight under it, as a slide's title may."""
+    ordered: list[Line | RuledTable] = []
+    for part in parts:
+        under = (
+            index
+            for index, other in enumerate(ordered)
+            if 0 <= part.bottom <= other.top and part.left < other.right and other.left < part.right
+        )
+        ordered.insert(next(under, len(ordered)), part)
+    return ordered
 
 
 def _legible(chars: list[Char]) -> list[Char]:

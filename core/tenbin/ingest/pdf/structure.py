@@ -1,109 +1,77 @@
 """A PDF's lines as headings and paragraphs."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from functools import reduce
 
 from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Item, PageStart, Paragraph
-from tenbin.ingest.outline import CAPTION, CONTENTS_LINE, rank_of, reads_as_title
+from tenbin.ingest.outline import CAPTION, CONTENTS_LINE, rank_of
 from tenbin.ingest.pdf.furniture import without_furniture
-from tenbin.ingest.pdf.lines import Line, join
+from tenbin.ingest.pdf.headings import heading_levels
+from tenbin.ingest.pdf.lines import BULLET, Line, body_type, join, text_of
 from tenbin.ingest.pdf.pages import Page
 from tenbin.ingest.pdf.tables import RuledTable
 
-_BULLET = re.compile(r"[•●○◦■□▪◆◇‣]\s*|[-–] ")
 _NUMBERED = re.compile(
     r"[①-⑳※]|[（(](?:\d{1,2}|[a-zア-ン一二三四五六七八九十])[）)]\s|\d{1,2}[.．)）](?!\d)|[０-９]{1,2}\s"
 )
-_SECTION_NUMBER = re.compile(r"\d+(?:[.．]\d+)*(?=[.．]?\s)")
 _SENTENCE_END = re.compile(r"。[」）]?|[.!?](?=\s|$)")
-
-Style = tuple[float, int]  # sorts the outermost heading first
-
-
-@dataclass(frozen=True)
-class _Layout:
-    """What the whole document says about its body text."""
-
-    size: float
-    bold: bool
-    right: dict[float, float]  # the right margin, by the page's height: landscape pages have their own
-
-    def heading_style(self, lines: list[Line]) -> Style | None:
-        first, text = lines[0], _text(lines)
-        larger = first.size >= 1.1 * self.size
-        number, rank = _SECTION_NUMBER.match(text), rank_of(text)
-        stands_out = larger or (first.bold and not self.bold and first.size >= self.size)
-        if not (stands_out and len(lines) <= 2 and reads_as_title(text) and re.search(r"[^\W\d]", text)):
-            return None
-        if _BULLET.match(text) or CAPTION.fullmatch(text):
-            return None
-        return -first.size, rank if rank is not None else len(re.findall(r"\d+", number[0])) if number else 5
-
-    def wraps(self, line: Line, following: Line, margin: float) -> bool:
-        """Whether `following` goes on with the same paragraph, their distance apart."""
-        if abs(line.size - following.size) > 0.6 or line.bold != following.bold or CONTENTS_LINE.search(line.text):
-            return False
-        text = following.text
-        if _BULLET.match(text) or CAPTION.fullmatch(text) or rank_of(text) is not None or _NUMBERED.match(text):
-            return False
-        if line.right - line.left < 8 * line.size:
-            return False
-        word = re.match(r"[!-~]*", text)
-        room_needed = line.size * (2 + 0.55 * (word.end() if word else 0))
-        if line.text.endswith("。") and following.left > line.left + 0.5 * line.size:
-            return False  # the indent of a new paragraph
-        mid_sentence = line.text.endswith(("、", ",")) or (
-            text[0].islower() and line.text.count(" ") > 2 and not line.text.endswith((".", "。"))
-        )
-        return line.right > margin - room_needed or mid_sentence
 
 
 def structured(pages: list[Page]) -> list[Block]:
-    layout = _layout(pages)
-    contents = list(without_furniture(pages, layout.size))
-    grouped = [
-        _paragraphs(parts, layout, layout.right[page.height]) for page, parts in zip(pages, contents, strict=True)
-    ]
-    styles = {style for groups in grouped for g in groups if isinstance(g, list) and (style := layout.heading_style(g))}
-    levels = {style: level for level, style in enumerate(sorted(styles), 1)}
+    margins = _right_margins(pages)
+    body = body_type(part for page in pages for part in page.parts if isinstance(part, Line))
+    contents = without_furniture(pages, body.size)
+    grouped = [_paragraphs(parts, margins[page.height]) for page, parts in zip(pages, contents, strict=True)]
+    levels = heading_levels([[group for group in groups if isinstance(group, list)] for groups in grouped], body)
     blocks: list[Block] = []
     last: list[Line] | RuledTable | None = None  # what the page before ended with
     for page, groups in zip(pages, grouped, strict=True):
-        new = [_block(group, layout, levels) for group in groups]
+        new = [_block(group, levels) for group in groups]
         first = groups[0] if groups else None
-        if isinstance(last, RuledTable) and isinstance(first, RuledTable) and last.borders == first.borders:
+        if isinstance(last, RuledTable) and isinstance(first, RuledTable) and first.continues(last):
             new[0] = _with_header(first, blocks[-1])
         elif isinstance(last, list) and isinstance(first, list):
-            runs_on = layout.wraps(last[-1], first[0], layout.right[page.height])
+            runs_on = _wraps(last[-1], first[0], margins[page.height])
             blocks[-1], new[0] = _finish_sentence(blocks[-1], new[0]) if runs_on else (blocks[-1], new[0])
         blocks += [PageStart(page.number), *new]
         last = groups[-1] if groups else None
     return _without_skipped_levels(blocks)
 
 
-def _layout(pages: list[Page]) -> _Layout:
-    styles: Counter[tuple[float, bool]] = Counter({(10, False): 0})
-    rights: dict[float, list[float]] = {page.height: [0] for page in pages}
+def _right_margins(pages: list[Page]) -> dict[float, float]:
+    """By the page's height, since landscape pages have their own. A few lines overhang it."""
+    ends: dict[float, list[float]] = {page.height: [0] for page in pages}
     for page in pages:
-        for part in page.parts:
-            if isinstance(part, Line):
-                styles[part.size, part.bold] += len(part.text)
-                rights[page.height].append(part.right)
-    # A few lines overhang the margin.
-    margins = {height: sorted(ends)[-1 - len(ends) // 50] for height, ends in rights.items()}
-    return _Layout(*styles.most_common(1)[0][0], margins)
+        ends[page.height] += [part.right for part in page.parts if isinstance(part, Line)]
+    return {height: sorted(rights)[-1 - len(rights) // 50] for height, rights in ends.items()}
 
 
-def _paragraphs(parts: list[Line | RuledTable], layout: _Layout, margin: float) -> list[list[Line] | RuledTable]:
+def _wraps(line: Line, following: Line, margin: float) -> bool:
+    """Whether `following` goes on with the same paragraph, judged by their type and their ends."""
+    if abs(line.size - following.size) > 0.6 or line.bold != following.bold or CONTENTS_LINE.search(line.text):
+        return False
+    text = following.text
+    if BULLET.match(text) or CAPTION.fullmatch(text) or rank_of(text) is not None or _NUMBERED.match(text):
+        return False
+    if line.right - line.left < 8 * line.size:
+        return False
+    word = re.match(r"[!-~]*", text)
+    room_needed = line.size * (2 + 0.55 * (word.end() if word else 0))
+    if line.text.endswith("。") and following.left > line.left + 0.5 * line.size:
+        return False  # the indent of a new paragraph
+    mid_sentence = line.text.endswith(("、", ",")) or (
+        text[0].islower() and line.text.count(" ") > 2 and not line.text.endswith((".", "。"))
+    )
+    return line.right > margin - room_needed or mid_sentence
+
+
+def _paragraphs(parts: list[Line | RuledTable], margin: float) -> list[list[Line] | RuledTable]:
     groups: list[list[Line] | RuledTable] = []
     for index, part in enumerate(parts):
         group = groups[-1] if groups else None
         if isinstance(part, Line) and isinstance(group, list):
             above = group[-1]
             close = -0.5 * part.size < part.top - above.bottom < 1.3 * part.size and part.left < above.right
-            if close and layout.wraps(above, part, _column_margin(above, parts[max(0, index - 4) : index + 3], margin)):
+            if close and _wraps(above, part, _column_margin(above, parts[max(0, index - 4) : index + 3], margin)):
                 group.append(part)
                 continue
         groups.append([part] if isinstance(part, Line) else part)
@@ -121,17 +89,13 @@ def _column_margin(line: Line, near: list[Line | RuledTable], margin: float) -> 
     return max(ends) if len(running) > 1 and is_prose else margin
 
 
-def _text(lines: list[Line]) -> str:
-    return reduce(join, (line.text for line in lines))
-
-
-def _block(group: list[Line] | RuledTable, layout: _Layout, levels: dict[Style, int]) -> Block:
+def _block(group: list[Line] | RuledTable, levels: dict[Line, int]) -> Block:
     if isinstance(group, RuledTable):
         return Grid(group.cells)
-    text = _text(group)
-    if style := layout.heading_style(group):
-        return Heading(levels[style], text)
-    return Item(text[bullet.end() :]) if (bullet := _BULLET.match(text)) else Paragraph(text)
+    text = text_of(group)
+    if level := levels.get(group[0]):
+        return Heading(level, text)
+    return Item(text[bullet.end() :]) if (bullet := BULLET.match(text)) else Paragraph(text)
 
 
 def _with_header(table: RuledTable, start: Block) -> Grid:

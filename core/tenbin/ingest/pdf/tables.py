@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 from pdfplumber.table import cells_to_tables, edges_to_intersections, intersections_to_cells, merge_edges
@@ -22,13 +22,28 @@ _MOST_CROSSINGS = 10_000  # more than this is hatching or a map, and would take 
 @dataclass(frozen=True, eq=False)
 class RuledTable:
     cells: list[Cell]
-    borders: tuple[int, ...]  # where its columns start
+    borders: list[float]  # of its columns
     top: float
     bottom: float
     chars: frozenset[int]  # the places of its characters among the page's
 
+    @property
+    def left(self) -> float:
+        return self.borders[0]
+
+    @property
+    def right(self) -> float:
+        return self.borders[-1]
+
+    def continues(self, start: "RuledTable") -> bool:
+        """Whether it has the same columns. Facing pages may set them at different places."""
+        return len(self.borders) == len(start.borders) and all(
+            abs((mine - self.left) - (theirs - start.left)) <= _NEAR
+            for mine, theirs in zip(self.borders, start.borders, strict=True)
+        )
+
     def holds(self, shape: Edge) -> bool:
-        across = self.borders[0] - _NEAR <= shape["x0"] and shape["x1"] <= self.borders[-1] + _NEAR
+        across = self.left - _NEAR <= shape["x0"] and shape["x1"] <= self.right + _NEAR
         return bool(across and self.top - _NEAR <= shape["top"] and shape["bottom"] <= self.bottom + _NEAR)
 
 
@@ -81,6 +96,16 @@ def _open_sides(across: list[Edge], down: list[Edge]) -> list[Edge]:
     return sides
 
 
+def _cell_text(chars: list[Char], width: float) -> str:
+    """A line that stops well short of the cell's width was ended by its writer, not wrapped."""
+    lines = lines_of(chars)
+    text = lines[0].text if lines else ""
+    for above, line in pairwise(lines):
+        wrapped = above.right - above.left > width - 3 * above.size
+        text = join(text, line.text) if wrapped else f"{text} {line.text}"
+    return text
+
+
 def _table(boxes: list[Box], chars: dict[int, Char]) -> RuledTable | None:
     xs = sorted({x for box in boxes for x in (box[0], box[2])})
     ys = sorted({y for box in boxes for y in (box[1], box[3])})
@@ -95,11 +120,11 @@ def _table(boxes: list[Box], chars: dict[int, Char]) -> RuledTable | None:
     cells = [
         Cell(rows.start, columns.start, text, len(rows), len(columns))
         for (rows, columns), indexes in inside.items()
-        if (text := reduce(join, (line.text for line in lines_of(chars[index] for index in indexes)), ""))
+        if (text := _cell_text([chars[index] for index in indexes], xs[columns.stop] - xs[columns.start]))
     ]
     # A frame, a row of boxes and a chart's gridlines are not tables.
     rows_filled, columns_filled = len({cell.row for cell in cells}), len({cell.column for cell in cells})
     if columns_filled < 2 or len(cells) <= rows_filled or len(cells) < len(boxes) / 8:
         return None
     taken = frozenset(index for indexes in inside.values() for index in indexes)
-    return RuledTable(cells, tuple(round(x) for x in xs), ys[0], ys[-1], taken)
+    return RuledTable(cells, xs, ys[0], ys[-1], taken)
