@@ -1,0 +1,3 @@
+from tenbin.ui import navigate
+
+navigate()

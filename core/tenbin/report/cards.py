@@ -1,0 +1,38 @@
+"""One question with its answers side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from markupsafe import Markup
+
+from tenbin.records import Cell, MetricInfo, Question
+from tenbin.report.diff import Piece, mark_differences
+from tenbin.report.markup import render
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: Sequence[Cell]  # one for each repeat; none where the question is not yet answered
+    letter: Literal["a", "b"] | None = None  # which of the two colours it wears
+
+
+def card_html(
+    question: Question, columns: Sequence[Column], metrics: Sequence[MetricInfo], outcome: str | None = None
+) -> Markup:
+    """The first metric's reason is in view and the others fold away. `outcome` is better, same or worse, for B."""
+    repeats = sorted({cell.repeat for column in columns for cell in column.cells}) or [0]
+    by_repeat = [{cell.repeat: cell for cell in column.cells} for column in columns]
+    rows = []
+    for repeat in repeats:
+        cells = [found.get(repeat) for found in by_repeat]
+        rows.append((repeat + 1, list(zip(columns, cells, _answers(cells), strict=True))))
+    return render("card", question=question, rows=rows, metrics=metrics, outcome=outcome)
+
+
+def _answers(cells: Sequence[Cell | None]) -> Sequence[list[Piece]]:
+    texts = [(cell and cell.answer.text) or "" for cell in cells]
+    if len(texts) == 2 and all(texts):
+        return mark_differences(*texts)
+    return [[Piece(text, False)] if text else [] for text in texts]

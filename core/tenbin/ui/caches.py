@@ -1,0 +1,43 @@
+"""Bounded caches that follow a run as it changes."""
+
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+import streamlit as st
+
+from tenbin.records import Question
+from tenbin.store import Run, Store, load_questions
+from tenbin.workflows.sides import Side
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def per_run(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a function of a Store, Runs or Sides, and plain values, until one of those runs changes.
+
+    Every session gets the same object: do not change it, and keep translated text out of it.
+    """
+    cache = st.cache_resource(
+        max_entries=16,
+        show_spinner=False,
+        hash_funcs={Store: _home, Run: _version, Side: lambda side: (_version(side.run), side.variant)},
+    )
+    return cache(function)
+
+
+def questions_of(store: Store, run: Run) -> list[Question]:
+    return _questions(store, run.spec.dataset)
+
+
+def _home(store: Store) -> str:
+    return str(store.home)
+
+
+def _version(run: Run) -> str:
+    return f"{run.id} {run.updated} {run.state} {run.experiment}"
+
+
+@per_run
+def _questions(store: Store, dataset: str) -> list[Question]:
+    return load_questions(store, dataset)

@@ -1,0 +1,70 @@
+"""The frame around every page."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from tenbin.config import home_folder
+from tenbin.report.i18n import t
+from tenbin.report.markup import stylesheet
+from tenbin.store import Store
+from tenbin.ui.registry import Page, open_page, open_pages, sections
+from tenbin.ui.session import apply_language, friendly_errors, language_switch
+
+_HERE = Path(__file__).parent
+_current: ContextVar[Page | None] = ContextVar("page", default=None)
+
+
+def navigate() -> None:
+    """Run the page that the URL names. Only those that the session may open exist for it."""
+    apply_language()
+    st.set_page_config(page_title="Tenbin", page_icon=":material/balance:", layout="wide", initial_sidebar_state=220)
+    allowed = open_pages()
+    if not allowed:
+        st.navigation([st.Page(_refuse, title="Tenbin")], position="hidden").run()
+        return
+    # Streamlit's default page has no path of its own, so the root only forwards: /compare stays a valid link.
+    root = st.Page(lambda: None, title="Tenbin", url_path="root", default=True, visibility="hidden")
+    menu = {"": [root]}
+    for section, title in sections().items():
+        for page in allowed.values():
+            if page.section == section:
+                menu.setdefault(title, []).append(st.Page(page.script, title=page.title, icon=page.icon))
+    chosen = st.navigation(menu, expanded=True)
+    if chosen.url_path not in allowed:
+        open_page(next(iter(allowed)), **st.query_params.to_dict())
+    st.set_page_config(page_title=f"{chosen.title} · Tenbin")
+    st.logo(_HERE / "logo.svg", size="large")
+    st.html(f"<style>{stylesheet()}{(_HERE / 'shell.css').read_text(encoding='utf-8')}</style>")
+    with st.sidebar:
+        language_switch()
+    token = _current.set(allowed[chosen.url_path])
+    try:
+        with friendly_errors():
+            chosen.run()
+    finally:
+        _current.reset(token)
+
+
+def start_page(*, title: bool = True) -> Store:
+    """The first call of every page script. From here on a TenbinError is shown as a message."""
+    page = _current.get()
+    if page is None:
+        # A fresh server runs a deep link's script without app.py: start over inside the frame.
+        navigate()
+        st.stop()
+    if title:
+        st.title(page.title, anchor=False)
+    return _store(home_folder())
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _store(home: Path) -> Store:
+    return Store(home)
+
+
+def _refuse() -> None:
+    st.info(
+        t("This dashboard is private. Open it on the machine that runs it, with `tenbin ui`."), icon=":material/lock:"
+    )
