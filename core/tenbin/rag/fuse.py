@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 Scores = NDArray[np.float32]
 
 # Rules turn on exact terms, numbers and names, which small embedding models blur, so BM25 has the larger say.
-LEXICAL_WEIGHT = 0.7
+LEXICAL_WEIGHT = 0.6
 _RRF_K = 60
 
 
