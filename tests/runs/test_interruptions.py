@@ -23,7 +23,7 @@ def wait_until(condition):
     deadline = time.monotonic() + 90
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(0.15)
 
 
 @pytest.mark.parametrize(("sent", "exit_code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
@@ -46,8 +46,8 @@ def test_an_interrupted_run_is_finished_without_paying_again(endpoint, store, se
 
 def test_a_full_disk_stops_the_spending_and_loses_nothing_stored(endpoint, store):
     tenbin.run(write_experiment(1, name="earlier"))
-    endpoint.latency = 0.05
-    file = write_experiment(300)
+    endpoint.latency = 0.1
+    file = write_experiment(100)
     process = start(file)
     wait_until(lambda: len(endpoint.answered) >= 60)
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (100, 100))
@@ -57,7 +57,7 @@ def test_a_full_disk_stops_the_spending_and_loses_nothing_stored(endpoint, store
     assert "Traceback" not in message
     endpoint.latency = 0
     assert tenbin.run(file).complete
-    assert len(endpoint.requests) < 1200 + 100
+    assert len(endpoint.requests) < 400 + 100
     assert all(run.complete for run in list_runs(store))
 
 

@@ -22,6 +22,10 @@ class Client:
         self._address = address
         self._secret = address.key
         self._sdk = self._connect()
+        if address.name != "openai":
+            # The SDK fills these from OPENAI_* variables, which are meant for OpenAI alone.
+            self._sdk.organization = self._sdk.project = None
+            self._sdk._custom_headers = {}
 
     async def post(self, path: str, body: dict[str, Any], model: str) -> dict[str, Any]:
         """Goes below the SDK's typed layer, whose import and per-call transforms are most of its CPU time."""
@@ -55,7 +59,6 @@ class Client:
             "http_client": openai.DefaultAioHttpClient(follow_redirects=False),
             "max_retries": 0,
             "timeout": httpx2.Timeout(None, connect=20),
-            "default_headers": {} if address.name == "openai" else _without_openai_account(),
         }
         url, version = address.url, address.config.api_version
         if address.name == "azure" or address.config.entra_id or version:
@@ -84,9 +87,3 @@ class Client:
             return self._secret
 
         return token
-
-
-def _without_openai_account() -> dict[str, openai.Omit]:
-    """The SDK adds these headers from the environment, but they are meant for OpenAI alone."""
-    custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
-    return dict.fromkeys(filter(None, ["OpenAI-Organization", "OpenAI-Project", *custom]), openai.Omit())

@@ -21,7 +21,8 @@ class Change(StrEnum):
 
 
 _UNSUPPORTED = re.compile(
-    r"unsupported|not (be )?support|n't support|unrecognized|unknown|unexpected|not (permitted|allowed|available|enabled)"
+    r"unsupported|not (be )?support|n't support|unrecognized|unknown|unexpected"
+    r"|not (permitted|allowed|available|enabled)"
     r"|unavailable|deprecated|only the default|(supported|enabled) only|only support|must be one of|must be ['\"\\]"
     r"|invalid (parameter|schema)",
     re.I,

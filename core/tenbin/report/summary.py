@@ -24,7 +24,8 @@ def run_summary(store: Store, run: Run) -> str:
         partial = f" (partial: dropped after {run.dropped[name]})" if name in run.dropped else ""
         rows.append([name + partial, *(_result(grid, index) for grid in grids)])
     lines = [
-        f"{run.experiment}, run {run.id}: {run.spec.size:,} questions, {run.calls:,} calls, cost {format_cost(run.cost)}",
+        f"{run.experiment}, run {run.id}: {run.spec.size:,} questions, "
+        f"{run.calls:,} calls, cost {format_cost(run.cost)}",
         "",
         text_table(rows),
         "",
