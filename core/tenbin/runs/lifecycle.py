@@ -111,7 +111,7 @@ def _execute(store: Store, plan: Plan, settings: Settings, run: Run, limits: Lim
         with suppress(TenbinError):  # the store itself may be what failed
             set_state(store, run.id, "stopped", str(error))
         raise
-    set_state(store, run.id, "stopped" if stopped else "finished", stopped and str(stopped))
+    set_state(store, run.id, "stopped" if stopped else "finished", str(stopped) if stopped else None)
     if isinstance(stopped, SetupError):
         raise stopped
     return get_run(store, run.id)
