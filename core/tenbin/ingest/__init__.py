@@ -5,7 +5,7 @@ from tenbin.ingest.columns import match_columns, standard_column
 from tenbin.ingest.convert import DOCUMENT_SUFFIXES, Structure
 from tenbin.ingest.documents import read_document, read_documents
 from tenbin.ingest.figures import Figure, figure_pages
-from tenbin.ingest.questions import question_row, read_questions
+from tenbin.ingest.questions import question_row, read_question_table, read_questions
 from tenbin.ingest.table import TABLE_SUFFIXES, Row, Table, read_table
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "question_row",
     "read_document",
     "read_documents",
+    "read_question_table",
     "read_questions",
     "read_table",
     "standard_column",

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from tenbin.errors import InputError
-from tenbin.ingest.blocks import Block, Heading, Paragraph, markdown, plain
+from tenbin.ingest.blocks import Block, Paragraph, markdown, plain
 from tenbin.ingest.files import read_text
 from tenbin.ingest.outline import with_outline
 from tenbin.records import Record
@@ -43,10 +43,9 @@ def read_blocks(path: Path) -> list[Block]:
 
             return read_slides(path)
         case ".xlsx" | ".xlsm":
-            from tenbin.ingest.workbook import read_sheets, sheet_grids
+            from tenbin.ingest.workbook import read_workbook
 
-            sheets = [sheet for sheet in read_sheets(path) if sheet.rows or sheet.uncalculated]
-            return [block for sheet in sheets for block in (Heading(1, sheet.name), *sheet_grids(path, sheet))]
+            return list(read_workbook(path))
         case ".csv" | ".tsv":
             from tenbin.ingest.delimited import read_grids
 
@@ -60,7 +59,7 @@ def read_blocks(path: Path) -> list[Block]:
 
             from tenbin.ingest.html import read_html
 
-            return read_html(MarkdownIt().enable("table").render(read_text(path)))
+            return read_html(MarkdownIt().enable("table").disable("html_inline").render(read_text(path)))
     raise InputError(
         "{path} is not a document that Tenbin reads. Remove it, or save it as one of: {known}.",
         path=path,

@@ -10,7 +10,7 @@ from pathlib import Path
 from tenbin.errors import InputError
 from tenbin.ingest import limits
 from tenbin.ingest.blocks import Cell, Grid
-from tenbin.ingest.files import read_text
+from tenbin.ingest.files import read_data
 from tenbin.ingest.grid import HEADER_WITHIN, NumberedCells, find_header, header_fit
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -19,7 +19,7 @@ _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 def read_grid(path: Path, expected: set[str]) -> Iterator[NumberedCells]:
     """The rows that are not empty, numbered as a spreadsheet would show them."""
-    text = read_text(path)
+    text = read_data(path)
     csv.field_size_limit(limits.FILE_BYTES)
     if declared := _DECLARED_SEPARATOR.match(text):
         return _rows(path, text[declared.end() :], declared[1])

@@ -65,6 +65,14 @@ def read_text(path: Path) -> str:
     return unix_lines(text.lstrip("\ufeff"))
 
 
+def read_data(path: Path) -> str:
+    """A data file's text. One pasted from a chat may still be in its code fence, whose lines count as empty."""
+    text = read_text(path)
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text[text.index("\n") :].rstrip().removesuffix("```")
+    return text
+
+
 def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from tenbin.errors import InputError
 from tenbin.ingest import limits
-from tenbin.ingest.files import read_text
+from tenbin.ingest.files import read_data
 from tenbin.ingest.grid import NumberedObject
 
 _NOT_SPACE = re.compile(r"\S")
@@ -29,7 +29,7 @@ _DECODER = json.JSONDecoder(
 
 def read_json(path: Path) -> Iterator[NumberedObject]:
     """One object a line, or one JSON value that holds the rows. People use either extension for both."""
-    text = read_text(path)
+    text = read_data(path)
     for line, value, alone in _values(path, text):
         whole_file = alone and (isinstance(value, list) or path.suffix.lower() == ".json")
         for number, row in enumerate(_rows_in(value), 1) if whole_file else [(line, value)]:

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from tenbin.errors import InputError
 from tenbin.ingest.cells import parse_flag, parse_history, parse_passages, parse_text, parse_texts
-from tenbin.ingest.columns import KNOWN_NAMES, STANDARD_COLUMNS, match_columns
+from tenbin.ingest.columns import KNOWN_NAMES, STANDARD_COLUMNS, match_columns, standard_column
 from tenbin.ingest.table import Row, Table, read_table
 from tenbin.records import Question
 from tenbin.text import column_key
@@ -27,7 +27,7 @@ _PARSERS: dict[str, Callable[[JsonValue], object]] = {
 
 def read_questions(path: Path, columns: Mapping[str, str] | None = None) -> list[Question]:
     """The questions in a dataset file. `columns` maps Tenbin's column names to the file's."""
-    table = read_table(path, expected=KNOWN_NAMES | set((columns or {}).values()))
+    table = read_question_table(path, columns)
     matched = match_columns(table, columns)
     if "question" not in matched:
         raise InputError(
@@ -55,6 +55,15 @@ def read_questions(path: Path, columns: Mapping[str, str] | None = None) -> list
     if not questions:
         raise InputError("{path} has a header but no questions.", path=path)
     return questions
+
+
+def read_question_table(path: Path, columns: Mapping[str, str] | None = None) -> Table:
+    """A dataset's cells under the file's own column names, before any is given a role."""
+    chosen = {column_key(name): column for name, column in (columns or {}).items()}
+    asking = (
+        [chosen["question"]] if "question" in chosen else [n for n in KNOWN_NAMES if standard_column(n) == "question"]
+    )
+    return read_table(path, expected=KNOWN_NAMES | set(chosen.values()), required=asking)
 
 
 def question_row(question: Question) -> dict[str, JsonValue]:

@@ -44,24 +44,26 @@ class Table:
             ) from error
 
 
-def read_table(path: Path, *, expected: Collection[str] = ()) -> Table:
+def read_table(path: Path, *, expected: Collection[str] = (), required: Collection[str] = ()) -> Table:
     """The table in a file, without empty rows. Cells of CSV files and spreadsheets are text, as the user saw them.
 
-    `expected` holds column names that the caller hopes for. They tell the header from a title, and the table's sheet
-    from the others; where none is found, the header is the first of the fullest rows at the top.
+    `expected` holds column names that the caller hopes for. They tell the header from a title; where none is found,
+    the header is the first of the fullest rows at the top. In a workbook, the table is on the one sheet that has any
+    of the `required` names, by default the expected ones.
     """
     with reading(path):
-        return _table(path, _objects(path, {column_key(name) for name in expected if name}))
+        keys = ({column_key(name) for name in names if name} for names in (expected, required))
+        return _table(path, _objects(path, *keys))
 
 
-def _objects(path: Path, expected: set[str]) -> Iterable[NumberedObject]:
+def _objects(path: Path, expected: set[str], required: set[str]) -> Iterable[NumberedObject]:
     match path.suffix.lower():
         case ".csv" | ".tsv" | ".txt":
             return grid_objects(path, delimited.read_grid(path, expected), expected, ragged=False)
         case ".xlsx" | ".xlsm":
             from tenbin.ingest import workbook
 
-            return grid_objects(path, workbook.read_grid(path, expected), expected, ragged=True)
+            return grid_objects(path, workbook.read_grid(path, expected, required), expected, ragged=True)
         case ".json" | ".jsonl" | ".ndjson":
             return objects.read_json(path)
         case ".parquet":

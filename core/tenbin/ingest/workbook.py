@@ -13,7 +13,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from tenbin.errors import InputError
 from tenbin.ingest import limits
-from tenbin.ingest.blocks import Cell, Grid
+from tenbin.ingest.blocks import Block, Cell, Grid, Heading
 from tenbin.ingest.files import check_office, unix_lines
 from tenbin.ingest.grid import HEADER_WITHIN, NumberedCells, find_header, header_fit
 from tenbin.ingest.number_formats import BUILT_IN, shown
@@ -40,7 +40,7 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
         return cell | {"uncalculated": missing and element.find(FORMULA_TAG) is not None}
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def _read_sheets(path: Path) -> list[Sheet]:
     """The visible sheets."""
     check_office(path)
     # openpyxl warns of each feature that it would not write back.
@@ -53,14 +53,13 @@ def read_sheets(path: Path) -> list[Sheet]:
         return [_sheet(sheet, dict(enumerate(codes))) for sheet in visible]
 
 
-def read_grid(path: Path, expected: set[str]) -> Iterator[NumberedCells]:
-    """The rows of the sheet that has the expected columns. A cell merged downwards counts in each of its rows."""
-    sheets = [sheet for sheet in read_sheets(path) if sheet.rows]
+def read_grid(path: Path, expected: set[str], required: set[str]) -> Iterator[NumberedCells]:
+    """The rows of the sheet that has a required column, or else an expected one."""
+    sheets = [sheet for sheet in _read_sheets(path) if sheet.rows]
     if not sheets:
         return iter(())
-    names = [_expected_names(sheet, expected) for sheet in sheets]
-    best = [sheet for sheet, count in zip(sheets, names, strict=True) if count == max(names)]
-    if len(best) > 1 and max(names) > 0:
+    best = [sheet for sheet in sheets if _has_any(sheet, required or expected)] or sheets[:1]
+    if len(best) > 1:
         raise InputError(
             "{path}: the sheets '{first}' and '{second}' could both be the table. Join them, or hide or delete one.",
             path=path,
@@ -71,17 +70,25 @@ def read_grid(path: Path, expected: set[str]) -> Iterator[NumberedCells]:
     _check_calculated(path, sheet)
     top = list(_rows(sheet, HEADER_WITHIN))
     header = top[find_header(top, expected)][0]
-    for (row, column), (height, _) in sheet.spans.items():
-        below = range(row + 1, min(row + height, max(sheet.rows) + 1)) if height > 1 and row != header else ()
-        for number in below:
+    last = max(sheet.rows)
+    for (row, column), (height, _) in sheet.spans.items():  # a cell merged downwards counts in each of its rows
+        for number in range(row + 1, min(row + height, last + 1)):
             if number in sheet.rows and (row > header or number == header):
                 sheet.rows[number][column] = sheet.rows[row][column]
     return _rows(sheet)
 
 
-def sheet_grids(path: Path, sheet: Sheet) -> Iterator[Grid]:
+def read_workbook(path: Path) -> Iterator[Block]:
+    """The workbook as a document, each sheet under its name."""
+    for sheet in _read_sheets(path):
+        _check_calculated(path, sheet)
+        if sheet.rows:
+            yield Heading(1, sheet.name)
+            yield from _grids(sheet)
+
+
+def _grids(sheet: Sheet) -> Iterator[Grid]:
     """The sheet's stretches of filled rows; a title or a note in a row of its own is one too."""
-    _check_calculated(path, sheet)
     cells: list[Cell] = []
     end = 0  # the first row below the stretch
     columns: set[int] = set()
@@ -144,8 +151,8 @@ def _rows(sheet: Sheet, limit: int | None = None) -> Iterator[NumberedCells]:
         yield number, [row.get(column, "") for column in range(1, max(row) + 1)]
 
 
-def _expected_names(sheet: Sheet, expected: set[str]) -> int:
-    return max(header_fit(cells, expected)[0] for _, cells in _rows(sheet, HEADER_WITHIN))
+def _has_any(sheet: Sheet, names: set[str]) -> bool:
+    return any(header_fit(cells, names)[0] for _, cells in _rows(sheet, HEADER_WITHIN))
 
 
 def _check_calculated(path: Path, sheet: Sheet) -> None:

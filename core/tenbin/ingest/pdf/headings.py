@@ -6,6 +6,7 @@ from tenbin.ingest.outline import ARTICLE, CAPTION, rank_of, reads_as_title
 from tenbin.ingest.pdf.lines import BULLET, Line, Type, text_of
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:[.．]\d{1,2})*(?=[.．]?\s)")
+_CONTENTS = re.compile(r"(?i)目\s*次|(?:table of )?contents")  # set large, but no part of the outline
 _UNNUMBERED = ARTICLE + 1
 
 _Style = tuple[float, int]  # sorts the outermost heading first
@@ -26,7 +27,7 @@ def _style(lines: list[Line], body: Type) -> _Style | None:
     first, text = lines[0], text_of(lines)
     if len(lines) > 2 or not reads_as_title(text) or not re.search(r"[^\W\d]", text):
         return None
-    if first.size < body.size or BULLET.match(text) or CAPTION.fullmatch(text):
+    if first.size < body.size or _CONTENTS.fullmatch(text) or BULLET.match(text) or CAPTION.fullmatch(text):
         return None
     number, rank = _SECTION_NUMBER.match(text), rank_of(text)
     stands_out = first.size >= 1.1 * body.size or (first.bold and not body.bold)

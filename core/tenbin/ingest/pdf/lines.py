@@ -88,16 +88,17 @@ def _continues(run: list[Char], char: Char) -> bool:
     if not char["upright"] and not last["upright"]:
         return bool(abs(char["x0"] - last["x0"]) < 1)
     overlap = min(last["bottom"], char["bottom"]) - max(last["top"], char["top"])
-    return bool(overlap > 0.4 * min(last["height"], char["height"]) and char["x0"] > last["x0"] - size)
+    return bool(overlap > 0.4 * min(last["height"], char["height"]))
 
 
 def _line(run: list[Char]) -> Line:
     vertical = _is_vertical(run)
     start, end = ("top", "bottom") if vertical else ("x0", "x1")
+    run = sorted(run, key=lambda char: char[start])  # a line in two fonts may be drawn one font at a time
     text = run[0]["text"]
     for last, char in pairwise(run):
         # Japanese is set with a quarter space around Latin text and digits, which is no word break.
-        beside_wide = _WIDE.match(last["text"]) or _WIDE.match(char["text"])
+        beside_wide = (_WIDE.match(last["text"]) or _WIDE.match(char["text"])) and last["text"] not in ".)"
         gap = (char[start] - last[end]) / (char["height"] or 1)
         text += (" " if gap > (0.45 if beside_wide else 0.15) else "") + char["text"]
     text = _LOOK_ALIKE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text).translate(_RADICALS)

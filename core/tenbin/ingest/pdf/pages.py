@@ -30,7 +30,7 @@ _PDFIUM = threading.Lock()  # the library is not thread-safe, and the dashboard 
 class Page:
     number: int
     height: float
-    parts: list[Line | RuledTable]  # in reading order
+    parts: list[Line | RuledTable]  # in the order of drawing
     bare_text: str  # line by line, with tables and running headers as they come
     scanned: bool  # there is something on it, but no text that can be read
     has_figure: bool
@@ -102,20 +102,7 @@ def _page(page: Any) -> Page:
     )
     has_figure = scanned or pictured > 0.03 or _drawn_shapes(page, tables) >= 4
     bare_text = "\n".join(line.text for line in lines_of(chars))
-    return Page(page.page_number, page.height, _reading_order(parts), bare_text, scanned, has_figure)
-
-
-def _reading_order(parts: list[Line | RuledTable]) -> list[Line | RuledTable]:
-    """The order of drawing, except that nothing follows what lies straight under it, as a slide's title may."""
-    ordered: list[Line | RuledTable] = []
-    for part in parts:
-        under = (
-            index
-            for index, other in enumerate(ordered)
-            if 0 <= part.bottom <= other.top and part.left < other.right and other.left < part.right
-        )
-        ordered.insert(next(under, len(ordered)), part)
-    return ordered
+    return Page(page.page_number, page.height, parts, bare_text, scanned, has_figure)
 
 
 def _legible(chars: list[Char]) -> list[Char]:

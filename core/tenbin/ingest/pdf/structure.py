@@ -1,6 +1,7 @@
 """A PDF's lines as headings and paragraphs."""
 
 import re
+from itertools import pairwise
 
 from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Item, PageStart, Paragraph
 from tenbin.ingest.outline import CAPTION, CONTENTS_LINE, rank_of
@@ -13,6 +14,7 @@ from tenbin.ingest.pdf.tables import RuledTable
 _NUMBERED = re.compile(
     r"[①-⑳※]|[（(](?:\d{1,2}|[a-zア-ン一二三四五六七八九十])[）)]\s|\d{1,2}[.．)）](?!\d)|[０-９]{1,2}\s"
 )
+_PROSE = re.compile(r"[、。]|[a-z][,.](?: |$)")
 _SENTENCE_END = re.compile(r"。[」）]?|[.!?](?=\s|$)")
 
 
@@ -20,7 +22,10 @@ def structured(pages: list[Page]) -> list[Block]:
     margins = _right_margins(pages)
     body = body_type(part for page in pages for part in page.parts if isinstance(part, Line))
     contents = without_furniture(pages, body.size)
-    grouped = [_paragraphs(parts, margins[page.height]) for page, parts in zip(pages, contents, strict=True)]
+    grouped = [
+        _title_first(_paragraphs(parts, margins[page.height]), body.size)
+        for page, parts in zip(pages, contents, strict=True)
+    ]
     levels = heading_levels([[group for group in groups if isinstance(group, list)] for groups in grouped], body)
     blocks: list[Block] = []
     last: list[Line] | RuledTable | None = None  # what the page before ended with
@@ -50,7 +55,8 @@ def _wraps(line: Line, following: Line, margin: float) -> bool:
     if abs(line.size - following.size) > 0.6 or line.bold != following.bold or CONTENTS_LINE.search(line.text):
         return False
     text = following.text
-    if BULLET.match(text) or CAPTION.fullmatch(text) or rank_of(text) is not None or _NUMBERED.match(text):
+    bullet = BULLET.match(text) and not line.text.endswith("・")
+    if bullet or CAPTION.fullmatch(text) or rank_of(text) is not None or _NUMBERED.match(text):
         return False
     if line.right - line.left < 8 * line.size:
         return False
@@ -70,23 +76,38 @@ def _paragraphs(parts: list[Line | RuledTable], margin: float) -> list[list[Line
         group = groups[-1] if groups else None
         if isinstance(part, Line) and isinstance(group, list):
             above = group[-1]
-            close = -0.5 * part.size < part.top - above.bottom < 1.3 * part.size and part.left < above.right
-            if close and _wraps(above, part, _column_margin(above, parts[max(0, index - 4) : index + 3], margin)):
+            near = [other for other in parts[max(0, index - 4) : index + 3] if isinstance(other, Line)]
+            if _follows(above, part, near) and _wraps(above, part, _column_margin(above, near, margin)):
                 group.append(part)
                 continue
         groups.append([part] if isinstance(part, Line) else part)
     return groups
 
 
-def _column_margin(line: Line, near: list[Line | RuledTable], margin: float) -> float:
-    """A column or a box is narrower than the page. It shows in neighbouring lines that end at one place."""
-    ends = [
-        other.right for other in near if isinstance(other, Line) and other.left < line.right and other.right > line.left
-    ]
-    full = [other for other in near if isinstance(other, Line) and abs(other.right - max(ends, default=0)) < line.size]
-    running = [other for other in full if not other.text.endswith(("。", "."))]
-    is_prose = any(isinstance(other, Line) and re.search("[、。]|[,.] ", other.text) for other in full)
-    return max(ends) if len(running) > 1 and is_prose else margin
+def _title_first(groups: list[list[Line] | RuledTable], body_size: float) -> list[list[Line] | RuledTable]:
+    """A slide may draw its title after its text."""
+    starts = [group[0] if isinstance(group, list) else group for group in groups]
+    top = min(starts, key=lambda start: start.top, default=None)
+    if isinstance(top, Line) and top.size > body_size and 0 <= top.bottom <= starts[0].top:
+        groups.insert(0, groups.pop(starts.index(top)))
+    return groups
+
+
+def _follows(above: Line, line: Line, near: list[Line]) -> bool:
+    """Whether the line is where a paragraph would go on: at the usual distance below, or atop the next column."""
+    if line.left >= above.right:
+        return line.bottom < above.top and not above.text.endswith(("。", "."))
+    steps = [b.top - a.top for a, b in pairwise(near) if a.size == b.size == line.size and b.top - a.top > a.size / 2]
+    usual = min([*steps, 2.1 * line.size])
+    return line.size / 2 < line.top - above.top < usual + 0.35 * line.size
+
+
+def _column_margin(line: Line, near: list[Line], margin: float) -> float:
+    """A column or a box is narrower than the page. It shows in neighbouring lines of prose that end at one place."""
+    column = [other for other in near if other.left < line.right and other.right > line.left]
+    edge = max((other.right for other in column), default=margin)
+    full = [other.text for other in column if other.right > edge - line.size and not other.text.endswith(("。", "."))]
+    return edge if len(full) > 1 and any(_PROSE.search(other.text) for other in column) else margin
 
 
 def _block(group: list[Line] | RuledTable, levels: dict[Line, int]) -> Block:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from pdfplumber.table import cells_to_tables, edges_to_intersections, intersections_to_cells, merge_edges
-from pdfplumber.utils import obj_to_edges
+from pdfplumber.utils.geometry import obj_to_edges
 
 from tenbin.ingest.blocks import Cell
 from tenbin.ingest.pdf.lines import Char, join, lines_of
