@@ -27,7 +27,11 @@ def embed_windows(
     with store.lock(f"embed-{digest(embedder.identity, query)}"):
         windows = load_windows(store, keys)
         new = list({key: text for key, text in zip(keys, texts, strict=True) if key not in windows}.items())
-        cut = {key: {key_of(part): part for part in embedder.windows(text)} for key, text in new}
+        cut = {}
+        for done, (key, text) in enumerate(new):
+            if done % _SAVE_EVERY == 0:
+                progress("Preparing to embed", done, len(new))
+            cut[key] = {key_of(part): part for part in embedder.windows(text)}
         vectors = load_vectors(store, list({part for parts in (*windows.values(), *cut.values()) for part in parts}))
         for done in range(0, len(new), _SAVE_EVERY):
             progress("Embedding", done, len(new))

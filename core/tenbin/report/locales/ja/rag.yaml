@@ -13,3 +13,4 @@
 "Embedding": "埋め込みを計算中"
 "Indexing": "インデックスを作成中"
 "Reranking": "リランク中"
+"Preparing to embed": "埋め込みを準備中"
