@@ -115,4 +115,7 @@ def _load_cross_encoder(folder: str) -> "CrossEncoder":
     architectures = AutoConfig.from_pretrained(folder, trust_remote_code=False).architectures or []
     if not any(name.endswith(("ForSequenceClassification", "ForCausalLM")) for name in architectures):
         raise ValueError("it is not a cross-encoder")
-    return CrossEncoder(folder, local_files_only=True, trust_remote_code=False, activation_fn=torch.nn.Identity())
+    encoder: CrossEncoder = CrossEncoder(
+        folder, local_files_only=True, trust_remote_code=False, activation_fn=torch.nn.Identity()
+    )
+    return encoder

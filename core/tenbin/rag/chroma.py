@@ -48,10 +48,11 @@ class Neighbours:
     @contextmanager
     def _client(self) -> Iterator["ClientAPI"]:
         import chromadb
+        from chromadb.config import Settings
         from chromadb.errors import ChromaError
         from httpx import HTTPError
 
-        options = chromadb.Settings(anonymized_telemetry=False)
+        options = Settings(anonymized_telemetry=False)
         url = self._settings.url
         try:
             client: Any

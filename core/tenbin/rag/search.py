@@ -105,7 +105,8 @@ def _matches(scores: Scores, count: int) -> NDArray[np.intp]:
 def _within_limit(ranking: Sequence[Passage], retrieval: Retrieval) -> tuple[Passage, ...]:
     if retrieval.top_k or not retrieval.context_chars:
         return tuple(ranking[: retrieval.top_k])
-    room, taken = retrieval.context_chars, []
+    room = retrieval.context_chars
+    taken: list[Passage] = []
     for passage in ranking:
         if len(passage.text) > room:
             return tuple(taken) or (_shortened(passage, room),)
