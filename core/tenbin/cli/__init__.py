@@ -17,6 +17,7 @@ COMMANDS = {
     "runs": "List the stored runs.",
     "compare": "Say whether B is better than A.",
     "export": "Write a run's answers and scores to a file.",
+    "report": "Write a comparison as one HTML file.",
     "inspect": "Print a dataset or document as Tenbin reads it.",
     "ui": "Open the dashboard.",
 }

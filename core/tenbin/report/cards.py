@@ -19,16 +19,20 @@ class Column:
 
 
 def card_html(
-    question: Question, columns: Sequence[Column], metrics: Sequence[MetricInfo], outcome: str | None = None
+    question: Question,
+    columns: Sequence[Column],
+    metrics: Sequence[MetricInfo],
+    outcome: str | None = None,
+    notes: Sequence[str] = (),
 ) -> Markup:
-    """The first metric's reason is in view and the others fold away. `outcome` is better, same or worse, for B."""
+    """The first metric's reason is in view and the others fold away. `outcome` is a key of `selection.outcomes`."""
     repeats = sorted({cell.repeat for column in columns for cell in column.cells}) or [0]
     by_repeat = [{cell.repeat: cell for cell in column.cells} for column in columns]
     rows = []
     for repeat in repeats:
         cells = [found.get(repeat) for found in by_repeat]
         rows.append((repeat + 1, list(zip(columns, cells, _answers(cells), strict=True))))
-    return render("card", question=question, rows=rows, metrics=metrics, outcome=outcome)
+    return render("card", question=question, rows=rows, metrics=metrics, outcome=outcome, notes=notes)
 
 
 def _answers(cells: Sequence[Cell | None]) -> Sequence[list[Piece]]:

@@ -1,6 +1,8 @@
 """What things are called on screen."""
 
+from tenbin.records import MetricInfo
 from tenbin.report.i18n import t
+from tenbin.store.notes import Choice
 
 
 def metric_title(name: str) -> str:
@@ -15,3 +17,38 @@ def metric_title(name: str) -> str:
 
 def score_text(value: float) -> str:
     return f"{round(value, 3):g}"
+
+
+def level_text(value: float, metric: MetricInfo) -> str:
+    """What a comparison is decided on: a pass rate, or a mean where the metric has no pass mark."""
+    return mean_text(value) if metric.pass_mark is None else f"{value:.1%}"
+
+
+def gap_text(value: float, metric: MetricInfo) -> str:
+    """A difference between two levels."""
+    return mean_text(value, "+") if metric.pass_mark is None else t("{gap:+.1f} pt", gap=value * 100)
+
+
+def mean_text(value: float, sign: str = "") -> str:
+    return f"{value:{sign}.{2 if abs(value) >= 1 else 3}f}"
+
+
+def level_title(metric: MetricInfo) -> str:
+    return t("Mean score") if metric.pass_mark is None else t("Pass rate")
+
+
+def column_title(name: str) -> str:
+    return {"category": t("Category"), "source": t("Gold source"), "answerable": t("Answerable")}.get(name, name)
+
+
+def group_title(label: str) -> str:
+    return label or t("(empty)")
+
+
+def outcome_titles() -> dict[str, str]:
+    return {"worse": t("B is worse"), "same": t("The same"), "better": t("B is better"), "unpaired": t("Left out")}
+
+
+def choice_titles(a: str, b: str) -> dict[Choice, str]:
+    """The decisions that a meeting can take on two variants with these names."""
+    return {"a": t("Go with {name}", name=a), "b": t("Go with {name}", name=b), "open": t("Gather more evidence")}

@@ -28,11 +28,15 @@ def pick_run(runs: Sequence[Run], label: str | None = None, parameter: str = "ru
     """By default the run that this session last looked at, on any page, else the first of `runs`."""
     by_id = {run.id: run for run in runs}
     if (linked := st.query_params.get(parameter)) and linked not in by_id:
-        st.warning(plain(t("The link's run, {run}, is not here. Another one is shown.", run=linked)))
+        warn_of_lost_run(linked)
     labels = {run.id: run_label(run) for run in runs}
     chosen = _pinned(label or t("Run"), parameter, labels, st.session_state.get(f"last-{parameter}"), options)
     st.session_state[f"last-{parameter}"] = chosen
     return by_id[chosen]
+
+
+def warn_of_lost_run(run_id: str) -> None:
+    st.warning(plain(t("The link's run, {run}, is not here. Another one is shown.", run=run_id)))
 
 
 def pick_variant(

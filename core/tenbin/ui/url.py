@@ -42,7 +42,9 @@ def tabs(options: Mapping[str, str], parameter: str = "tab") -> str:
     labels = {plain(label): option for option, label in options.items()}
     key = f"url-{parameter}"
     st.session_state[key] = plain(options[value])
-    st.tabs(list(labels), key=key, on_change=lambda: set_url(**{parameter: labels.get(st.session_state[key])}))
+    st.tabs(
+        list(labels), key=key, on_change=lambda: set_url(**{parameter: labels.get(st.session_state[key]), "page": None})
+    )
     return value
 
 

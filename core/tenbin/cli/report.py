@@ -1,0 +1,58 @@
+"""`tenbin report`: a comparison as one HTML file."""
+
+from pathlib import Path
+
+import click
+
+from tenbin.cli.options import metric_option, open_run, run_option
+from tenbin.report.document import file_stem, report_html
+from tenbin.report.i18n import language
+from tenbin.report.tables import replacing
+from tenbin.store import Store, get_run
+from tenbin.text import Language
+from tenbin.workflows.compare import Side, compare_sides
+
+
+@click.command("report")
+@click.argument("experiment")
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="By default, EXPERIMENT-A-B.html. `-` is standard output.",
+)
+@metric_option
+@run_option
+@click.option("--run-a", metavar="ID", help="Take A from this earlier run, of any experiment.")
+@click.option("--by", metavar="COLUMN", help="The dataset column to break the result down by. By default, category.")
+@click.option("--lang", type=click.Choice(["en", "ja"]), default="en", show_default=True, help="The report's language.")
+def command(
+    experiment: str,
+    a: str,
+    b: str,
+    output: Path | None,
+    metric: str | None,
+    run_id: str | None,
+    run_a: str | None,
+    by: str | None,
+    lang: Language,
+) -> None:
+    """Write the comparison of variants A and B of EXPERIMENT as one HTML file that opens offline."""
+    store = Store()
+    run = open_run(store, experiment, run_id)
+    side_a = Side(get_run(store, run_a) if run_a else run, a)
+    comparison = compare_sides(store, side_a, Side(run, b), run.spec.metric(metric).name)
+    token = language.set(lang)
+    try:
+        document = report_html(store, comparison, by)
+    finally:
+        language.reset(token)
+    if output == Path("-"):
+        click.echo(document)
+        return
+    output = output or Path(f"{file_stem(run.experiment, a, b)}.html")
+    with replacing(output) as file:
+        file.write(document.encode())
+    click.echo(f"Wrote {output}.", err=True)

@@ -1,0 +1,170 @@
+"""The parts of a comparison that are words and tables, for the page and the report."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from tenbin.config import Variant
+from tenbin.report.cards import Column, card_html
+from tenbin.report.diff import mark_differences
+from tenbin.report.figures import level
+from tenbin.report.i18n import t
+from tenbin.report.markup import render
+from tenbin.report.names import choice_titles, gap_text, group_title, level_text, mean_text
+from tenbin.report.selection import outcomes
+from tenbin.report.verdict import (
+    caveat_lines,
+    format_cost,
+    questions_needed_line,
+    side_names,
+    supporting_lines,
+    verdict_sentence,
+)
+from tenbin.store import Store, load_cells
+from tenbin.store.browse import questions_at
+from tenbin.store.notes import Decision, Note, list_decisions, list_notes
+from tenbin.workflows.compare import Comparison, Side, SideResult
+
+_TEMPLATE_KEYS = ("system", "prompt")
+
+
+def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
+    names = side_names(comparison)
+    low, high = comparison.ci
+    reach = 1.1 * max(abs(low), abs(high))
+    # The gauge has B's side on the right, whichever way the metric points.
+    upward = comparison.info.pass_mark is not None or comparison.info.higher_is_better
+    start, point, end = sorted(50 + (50 if upward else -50) * x / reach for x in (low, comparison.difference, high))
+    return render(
+        "verdict",
+        comparison=comparison,
+        sentence=verdict_sentence(comparison),
+        sides=zip("ab", names, (level(comparison.a), level(comparison.b)), strict=True),
+        gauge={"start": start, "point": point, "end": end},
+        small_print=[supporting_lines(comparison)[0], questions_needed_line(comparison)],
+        caveats=caveat_lines(comparison),
+        decision=decision and (choice_titles(*names)[decision.choice], decision.text),
+    )
+
+
+def summary_html(comparison: Comparison) -> Markup:
+    """A's figures beside B's."""
+    a, b = _figures(comparison.a), _figures(comparison.b)
+    rows = [(title, a.get(title, "–"), b.get(title, "–")) for title in a | b]
+    return render("sides", names=side_names(comparison), rows=rows, texts=[], lines=[])
+
+
+def groups_html(title: str, groups: Mapping[str, Comparison]) -> Markup:
+    header = [title, t("Questions"), "A", "B", "B − A", t("95% interval"), t("Cost, A / B"), t("Time, A / B")]
+    rows = []
+    for label, group in groups.items():
+        sides = (group.a, group.b)
+        low, high = (gap_text(end, group.info) for end in group.ci)
+        rows.append(
+            [
+                group_title(label),
+                f"{group.n:,}",
+                *(level_text(level(side).value, group.info) for side in sides),
+                gap_text(group.difference, group.info),
+                t("{low} to {high}", low=low, high=high),
+                " / ".join(format_cost(side.cost) for side in sides),
+                " / ".join(_seconds(side.latency) for side in sides),
+            ]
+        )
+    return render("table", header=header, rows=rows)
+
+
+def differences_html(comparison: Comparison) -> Markup:
+    """The settings that differ, and the two prompts with their changes marked."""
+    sides = (comparison.a.side, comparison.b.side)
+    a, b = (side.run.spec.variants[side.variant] for side in sides)
+    changed = [key for key in Variant.model_fields if getattr(a, key) != getattr(b, key)]
+    rows = [(key, _setting(getattr(a, key)), _setting(getattr(b, key))) for key in changed if key not in _TEMPLATE_KEYS]
+    titles = {"system": t("System prompt"), "prompt": t("Prompt")}
+    texts = [
+        (titles[key], mark_differences(getattr(a, key) or "", getattr(b, key) or ""))
+        for key in _TEMPLATE_KEYS
+        if key in changed
+    ]
+    lines = []
+    if a.documents == b.documents and _corpus(sides[0]) != _corpus(sides[1]):
+        lines.append(t("The documents changed between the two runs."))
+    if not (changed or lines):
+        lines.append(t("The settings are the same. Any gap comes from chance, or from a change outside Tenbin."))
+    return render("sides", names=side_names(comparison), rows=rows, texts=texts, lines=lines)
+
+
+def cards_html(
+    store: Store, comparison: Comparison, rows: Sequence[int], notes: Mapping[int, list[Note]]
+) -> list[Markup]:
+    """A card for each of these rows."""
+    columns = []
+    for result, name, letter in zip((comparison.a, comparison.b), side_names(comparison), ("a", "b"), strict=True):
+        positions = result.scores.positions[list(rows)].tolist()
+        cells = defaultdict(list)
+        for cell in load_cells(store, result.side.run, [result.variant], positions):
+            cells[cell.position].append(cell)
+        columns.append([Column(name, cells[position], letter) for position in positions])
+    run = comparison.b.side.run
+    questions = questions_at(store, run, positions)
+    # The other metrics are shown only where both runs scored them alike.
+    others = [metric for metric in run.spec.metrics if metric in comparison.a.side.run.spec.metrics]
+    metrics = [comparison.info, *(metric for metric in others if metric.name != comparison.metric)]
+    kinds = outcomes(comparison)
+    return [
+        card_html(
+            questions[position],
+            (a, b),
+            metrics,
+            next(kind for kind, members in kinds.items() if members[row]),
+            [note.text for note in notes.get(row, ())],
+        )
+        for row, position, a, b in zip(rows, positions, *columns, strict=True)
+    ]
+
+
+def notes_by_row(store: Store, comparison: Comparison) -> dict[int, list[Note]]:
+    """The notes that either run has on the comparison's questions."""
+    positions = {result.side.run.id: result.scores.positions for result in (comparison.a, comparison.b)}
+    found = defaultdict(list)
+    for note in list_notes(store, *positions):
+        for row in np.flatnonzero(positions[note.run] == note.position).tolist():
+            found[row].append(note)
+    return dict(found)
+
+
+def decisions_on(store: Store, comparison: Comparison) -> list[Decision]:
+    return list_decisions(store, *((result.side.run.id, result.variant) for result in (comparison.a, comparison.b)))
+
+
+def _figures(result: SideResult) -> dict[str, str]:
+    mean, low, high = map(mean_text, (result.mean.value, *result.mean.ci))
+    figures = {t("Mean score"): t("{value} ({low} to {high})", value=mean, low=low, high=high)}
+    if result.target is not None:
+        figures[t("Target: a mean of {target:g}", target=result.target)] = (
+            t("met") if result.target_met else t("missed")
+        )
+    figures[t("Cost per answer")] = format_cost(result.cost)
+    figures[t("Median time per answer")] = _seconds(result.latency)
+    if result.by_repeat:
+        levels = (f"{value:.1%}" if result.rate else mean_text(value) for value in result.by_repeat)
+        figures[t("Each repeat alone")] = ", ".join(levels)
+        figures[t("Questions whose repeats disagree")] = f"{result.unstable:,}"
+    left_out = {t("unscored"): result.unscored, t("not yet run"): result.pending}
+    left_out[t("not applicable")] = result.not_applicable
+    figures[t("Answers left out")] = ", ".join(f"{count:,} {why}" for why, count in left_out.items() if count) or "0"
+    return figures
+
+
+def _seconds(seconds: float | None) -> str:
+    return t("unknown") if seconds is None else t("{seconds:.2f} s", seconds=seconds)
+
+
+def _setting(value: object) -> str:
+    return "–" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _corpus(side: Side) -> str | None:
+    return side.run.spec.corpora.get(side.run.spec.variants[side.variant].documents or "")

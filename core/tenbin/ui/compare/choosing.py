@@ -1,0 +1,54 @@
+"""Which two variants, on which metric."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from tenbin.errors import InputError
+from tenbin.report.i18n import t
+from tenbin.store import Run, Store
+from tenbin.ui.caches import per_run
+from tenbin.ui.display import empty_state, plain
+from tenbin.ui.pickers import pick_metric, pick_run, pick_variant, run_label, warn_of_lost_run
+from tenbin.ui.progress import run_progress
+from tenbin.ui.url import pick
+from tenbin.workflows.compare import Comparison, Side, compare_sides
+
+_compare = per_run(compare_sides)
+
+
+def choose_comparison(store: Store, runs: Sequence[Run]) -> Comparison:
+    """Draw the pickers. Where they give nothing to compare, the page ends here."""
+    for_run, for_a, for_b, for_metric, for_more = st.columns([3.3, 2, 2, 2.2, 0.7], vertical_alignment="bottom")
+    with for_run:
+        run = pick_run(runs, resets=("run_a", "a", "b", "by", "group", "score", "show", "q"))
+    others = {other.id: other for other in runs if other.id != run.id}
+    with for_more, st.popover(":material/history:", help=t("Take A from another run"), width="stretch"):
+        choices = {"": t("The same run")} | {key: run_label(other) for key, other in others.items()}
+        run_a = others.get(pick(t("Take A from another run"), "run_a", choices, resets=("a",), width=420), run)
+    if st.query_params.get("run_a", run.id) not in (run.id, run_a.id):
+        warn_of_lost_run(st.query_params["run_a"])
+    with for_a:
+        label = t("A (baseline)") if run_a is run else t("A (from run {run})", run=run_a.id)
+        a = Side(run_a, pick_variant(run_a, label, "a", None if run_a is run else st.query_params.get("b")))
+    with for_b:
+        rival = next((name for name in run.spec.variants if name != a.variant), None)
+        b = Side(run, pick_variant(run, t("B (candidate)"), "b", rival))
+    with for_metric:
+        metric = pick_metric(run, resets=("score",))
+    run_progress(store, run)
+    if run_a is run and a.variant == b.variant:
+        empty_state(
+            t("Choose two different variants"),
+            t("Pick another variant above, or take A from another run with the clock button."),
+            ":material/balance:",
+        )
+        st.stop()
+    try:
+        return _compare(store, a, b, metric.name)
+    except InputError:
+        if run.state == "running":  # no question has both scores yet
+            st.stop()
+        if run.message:
+            st.warning(plain(run.message))
+        raise
