@@ -99,6 +99,10 @@ def test_list_cells(read, cell, reference):
     assert read(delimited([["question", "reference"], ["Why?", cell]]))[0].reference == reference
 
 
+def test_a_row_of_data_with_usual_names_is_not_the_header(read):
+    assert [q.question for q in read("question,a,b\nWhy?,No,context\n")] == ["Why?"]
+
+
 def test_passages():
     assert parse_passages(None) is parse_passages(" ") is None
     assert parse_passages("[]") == ()
@@ -143,6 +147,7 @@ def test_json_numbers_stay_as_typed(read):
         ("q.csv", "\n\n", "is empty"),
         ("q.jsonl", '{"question": "A"}\n\n{"question": "B"\n{"question": "C"}', "line 3: this is not valid JSON"),
         ("q.jsonl", '{"question": "A"}\n"B"', "row 2: expected an object"),
+        ("q.jsonl", '{"question": "A"}\n{"question": "\\ud83d"}', "line 2: .*half of a character"),
         ("q.xlsx", "question\nA\n", "is damaged"),
         ("q.parquet", "question\nA\n", "is damaged"),
         ("q.xls", "question\nA\n", "Save it as one of"),

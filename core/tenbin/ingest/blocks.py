@@ -129,8 +129,9 @@ def _table(grid: Grid) -> str:
     columns = sorted({cell.column for cell in cells})
     if len(columns) < 2:  # a box around text
         return markdown(Paragraph(cell.text) for cell in sorted(cells))
-    if len(rows) * len(columns) > limits.CELLS:
-        raise InputError("a table has more than {limit} cells, which is the limit.", limit=f"{limits.CELLS:,}")
+    size = sum(len(cell.text) * min(cell.rows, len(rows)) * min(cell.columns, len(columns)) for cell in cells)
+    if len(rows) * len(columns) > limits.CELLS or size > limits.PARSED_BYTES:
+        raise InputError("a table is too large with its merged and empty cells written out. Split it.")
     lines = [[""] * len(columns) for _ in rows]
     for cell in cells:
         text = " ".join(cell.text.split()).replace("|", r"\|")

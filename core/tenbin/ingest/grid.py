@@ -21,22 +21,26 @@ def header_fit(cells: Sequence[str], expected: set[str]) -> tuple[int, int]:
     return len(keys & expected), len(keys)
 
 
-def find_header(top: Sequence[NumberedCells], expected: set[str]) -> int:
+def find_header(top: Sequence[NumberedCells], expected: set[str], required: set[str] | None = None) -> int:
+    """The header's place among the top rows. One with a required name beats data that happens to say "No"."""
     fits = [header_fit(cells, expected) for _, cells in top]
+    able = [header_fit(cells, required or set())[0] > 0 for _, cells in top]
+    if any(able):
+        fits = [fit if is_able else (0, 0) for fit, is_able in zip(fits, able, strict=True)]
     names, width = max(fits)
     # A header may leave a cell or two blank, as over an index; a title leaves most of them.
     return next(index for index, fit in enumerate(fits) if fit[0] == names and fit[1] * 2 > width)
 
 
 def grid_objects(
-    path: Path, grid: Iterable[NumberedCells], expected: set[str], *, ragged: bool
+    path: Path, grid: Iterable[NumberedCells], expected: set[str], required: set[str], *, ragged: bool
 ) -> Iterator[NumberedObject]:
     """The rows under the header, by column name. Unless `ragged`, a row that is wider than the header is an error."""
     rows = iter(grid)
     top = list(islice(rows, HEADER_WITHIN))
     if not top:
         return
-    start = find_header(top, expected)
+    start = find_header(top, expected, required)
     header_number, header = top[start]
     header = [cell.strip() for cell in header]
     check_distinct(path, header_number, filter(None, header))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import accumulate, chain, count
 from pathlib import Path
 
 from pydantic import JsonValue
@@ -13,6 +14,10 @@ from tenbin.ingest import limits
 from tenbin.ingest.files import read_data
 from tenbin.ingest.grid import NumberedObject
 
+_BATCH = 64
+_OBJECTS_IN_A_ROW = 10
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -21,10 +26,20 @@ def _number_as_typed(text: str) -> float | str:
     return float(text) if repr(float(text)) == text else text
 
 
-# pandas writes NaN for an empty cell.
-_DECODER = json.JSONDecoder(
-    parse_float=_number_as_typed, parse_constant=lambda name: None if name == "NaN" else name, strict=False
-)
+def _decoder(path: Path) -> json.JSONDecoder:
+    objects = count(1)
+
+    def counted(value: JsonValue) -> JsonValue:
+        """A list of rows is parsed in one piece, so stop early; a row may hold some passages and turns."""
+        limits.check_table(path, next(objects) // _OBJECTS_IN_A_ROW, 0)
+        return value
+
+    return json.JSONDecoder(
+        object_hook=counted,
+        parse_float=_number_as_typed,
+        parse_constant=lambda name: None if name == "NaN" else name,  # pandas writes NaN for an empty cell
+        strict=False,
+    )
 
 
 def read_json(path: Path) -> Iterator[NumberedObject]:
@@ -44,13 +59,14 @@ def read_json(path: Path) -> Iterator[NumberedObject]:
 
 def _values(path: Path, text: str) -> Iterator[tuple[int, JsonValue, bool]]:
     """Each top-level value, with its line and whether it is the only one."""
+    decoder = _decoder(path)
     line, counted = 1, 0
     start = first = _NOT_SPACE.search(text)
     while start:
         line += text.count("\n", counted, start.start())
         counted = start.start()
         try:
-            value, end = _DECODER.raw_decode(text, counted)
+            value, end = decoder.raw_decode(text, counted)
         except json.JSONDecodeError as error:
             raise InputError(
                 "{path}, line {line}: this is not valid JSON ({cause}).",
@@ -59,6 +75,12 @@ def _values(path: Path, text: str) -> Iterator[tuple[int, JsonValue, bool]]:
                 line=line if path.suffix.lower() != ".json" and text[counted] == "{" else error.lineno,
                 cause=error.msg,
             ) from error
+        if _SURROGATE_ESCAPE.search(text, counted, end) and _SURROGATE.search(json.dumps(value, ensure_ascii=False)):
+            raise InputError(
+                "{path}, line {line}: a text holds half of a character, as when an emoji is cut. Delete that escape.",
+                path=path,
+                line=line,
+            )
         following = _NOT_SPACE.search(text, end)
         yield line, value, start is first and not following
         start = following
@@ -99,11 +121,10 @@ def read_parquet(path: Path) -> Iterator[NumberedObject]:
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         limits.check_table(path, metadata.num_rows, metadata.num_rows * len(names))
         limits.check_unpacked(path, sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)))
-        yield 0, dict.fromkeys(names)
-        number = unpacked = 0
-        for batch in file.iter_batches(batch_size=64, columns=names):
-            unpacked += batch.nbytes  # the metadata counts a repeated value once
+        # The metadata counts a repeated value once, so measure the rows before keeping any.
+        for unpacked in accumulate(batch.nbytes for batch in file.iter_batches(_BATCH, columns=names)):
             limits.check_unpacked(path, unpacked)
-            for row in _DECODER.decode(to_json(batch.to_pylist()).decode()):
-                number += 1
-                yield number, row
+        yield 0, dict.fromkeys(names)
+        decoder = _decoder(path)
+        batches = (to_json(batch.to_pylist()).decode() for batch in file.iter_batches(_BATCH, columns=names))
+        yield from enumerate(chain.from_iterable(map(decoder.decode, batches)), 1)

@@ -48,8 +48,8 @@ def read_table(path: Path, *, expected: Collection[str] = (), required: Collecti
     """The table in a file, without empty rows. Cells of CSV files and spreadsheets are text, as the user saw them.
 
     `expected` holds column names that the caller hopes for. They tell the header from a title; where none is found,
-    the header is the first of the fullest rows at the top. In a workbook, the table is on the one sheet that has any
-    of the `required` names, by default the expected ones.
+    the header is the first of the fullest rows at the top. `required` holds the names of a column that the caller cannot
+    do without: the header, and in a workbook the one sheet, that has any of them is the table's.
     """
     with reading(path):
         keys = ({column_key(name) for name in names if name} for names in (expected, required))
@@ -59,11 +59,11 @@ def read_table(path: Path, *, expected: Collection[str] = (), required: Collecti
 def _objects(path: Path, expected: set[str], required: set[str]) -> Iterable[NumberedObject]:
     match path.suffix.lower():
         case ".csv" | ".tsv" | ".txt":
-            return grid_objects(path, delimited.read_grid(path, expected), expected, ragged=False)
+            return grid_objects(path, delimited.read_grid(path, expected), expected, required, ragged=False)
         case ".xlsx" | ".xlsm":
             from tenbin.ingest import workbook
 
-            return grid_objects(path, workbook.read_grid(path, expected, required), expected, ragged=True)
+            return grid_objects(path, workbook.read_grid(path, expected, required), expected, required, ragged=True)
         case ".json" | ".jsonl" | ".ndjson":
             return objects.read_json(path)
         case ".parquet":

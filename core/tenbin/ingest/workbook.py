@@ -50,7 +50,7 @@ def _read_sheets(path: Path) -> list[Sheet]:
         _check_size(path, visible)
         custom = dict(enumerate(book._number_formats, 164))
         codes = [custom.get(style.numFmtId) or BUILT_IN.get(style.numFmtId, "General") for style in book._cell_styles]
-        return [_sheet(sheet, dict(enumerate(codes))) for sheet in visible]
+        return [_sheet(path, sheet, dict(enumerate(codes))) for sheet in visible]
 
 
 def read_grid(path: Path, expected: set[str], required: set[str]) -> Iterator[NumberedCells]:
@@ -69,7 +69,7 @@ def read_grid(path: Path, expected: set[str], required: set[str]) -> Iterator[Nu
     sheet = best[0]
     _check_calculated(path, sheet)
     top = list(_rows(sheet, HEADER_WITHIN))
-    header = top[find_header(top, expected)][0]
+    header = top[find_header(top, expected, required)][0]
     last = max(sheet.rows)
     for (row, column), (height, _) in sheet.spans.items():  # a cell merged downwards counts in each of its rows
         for number in range(row + 1, min(row + height, last + 1)):
@@ -119,7 +119,8 @@ def _check_size(path: Path, sheets: list[Any]) -> None:
                 limits.check_table(path, rows - HEADER_WITHIN, cells)
 
 
-def _sheet(source: Any, codes: dict[int, str]) -> Sheet:
+def _sheet(path: Path, source: Any, codes: dict[int, str]) -> Sheet:
+    size = 0  # a text that many cells share is stored once
     sheet = Sheet(source.title)
     with source._get_source() as xml:
         parser = _Parser(xml, source._shared_strings, data_only=True)
@@ -129,6 +130,8 @@ def _sheet(source: Any, codes: dict[int, str]) -> Sheet:
                     sheet.uncalculated = f"{get_column_letter(cell['column'])}{number}"
                 if text := _text(cell["value"], codes.get(cell["style_id"], "General"), source.parent.epoch):
                     sheet.rows.setdefault(number, {})[cell["column"]] = text
+                    size += len(text)
+            limits.check_unpacked(path, size)
     for area in parser.merged_cells.mergeCell if parser.merged_cells else ():
         if area.min_col in sheet.rows.get(area.min_row, ()):
             sheet.spans[area.min_row, area.min_col] = area.size["rows"], area.size["columns"]

@@ -121,4 +121,7 @@ def _legible(chars: list[Char]) -> list[Char]:
 def _drawn_shapes(page: Any, tables: list[RuledTable]) -> int:
     """How many boxes, curves and slanted lines lie outside the tables."""
     shapes = [shape for shape in page.rects + page.curves + page.lines if min(shape["width"], shape["height"]) > 3]
-    return sum(not any(table.holds(shape) for table in tables) for shape in shapes)
+    bands = [shape["width"] > page.width / 2 and shape["height"] < 40 for shape in shapes]  # behind a heading
+    return sum(
+        not band and not any(table.holds(shape) for table in tables) for shape, band in zip(shapes, bands, strict=True)
+    )

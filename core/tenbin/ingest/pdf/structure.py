@@ -19,9 +19,9 @@ _SENTENCE_END = re.compile(r"。[」）]?|[.!?](?=\s|$)")
 
 
 def structured(pages: list[Page]) -> list[Block]:
-    margins = _right_margins(pages)
     body = body_type(part for page in pages for part in page.parts if isinstance(part, Line))
-    contents = without_furniture(pages, body.size)
+    contents = list(without_furniture(pages, body.size))
+    margins = _right_margins(pages, contents)
     grouped = [
         _title_first(_paragraphs(parts, margins[page.height]), body.size)
         for page, parts in zip(pages, contents, strict=True)
@@ -42,11 +42,11 @@ def structured(pages: list[Page]) -> list[Block]:
     return _without_skipped_levels(blocks)
 
 
-def _right_margins(pages: list[Page]) -> dict[float, float]:
+def _right_margins(pages: list[Page], contents: list[list[Line | RuledTable]]) -> dict[float, float]:
     """By the page's height, since landscape pages have their own. A few lines overhang it."""
     ends: dict[float, list[float]] = {page.height: [0] for page in pages}
-    for page in pages:
-        ends[page.height] += [part.right for part in page.parts if isinstance(part, Line)]
+    for page, parts in zip(pages, contents, strict=True):
+        ends[page.height] += [part.right for part in parts if isinstance(part, Line)]
     return {height: sorted(rights)[-1 - len(rights) // 50] for height, rights in ends.items()}
 
 
