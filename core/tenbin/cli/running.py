@@ -34,9 +34,9 @@ def progress_bars() -> Iterator[Progress]:
 
     def show(stage: str, done: int, total: int) -> None:
         if stage not in bars:
-            # A log file gets a line now and then, not a bar's every frame.
-            interval = 0.1 if sys.stderr.isatty() else 10
-            bars[stage] = tqdm(desc=stage, total=total, initial=done, leave=False, mininterval=interval, unit="")
+            # A log file gets a frame now and then, and no cursor movements.
+            manner = {} if sys.stderr.isatty() else {"mininterval": 10, "position": 0}
+            bars[stage] = tqdm(desc=stage, total=total, initial=done, leave=False, unit="", **manner)
         bars[stage].total = total
         bars[stage].update(done - bars[stage].n)
         if done >= total:

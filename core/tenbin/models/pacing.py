@@ -21,6 +21,7 @@ _CALM_ROUNDS = 3  # rounds with no trouble before climbing again
 _QUEUED = 2.5  # a reply this many times slower than the quickest has stood in a queue
 _JITTER = 0.05  # seconds that say nothing about the server
 _WINDOW = 8
+_LEAD = 64
 
 
 class _Latency:
@@ -70,9 +71,10 @@ class Pacer:
         self._latencies: dict[object, _Latency] = {}
 
     @asynccontextmanager
-    async def slot(self) -> AsyncIterator[None]:
+    async def slot(self, *, leads_to_more: bool) -> AsyncIterator[None]:
+        """A call that others wait on goes a round earlier, so that no run ends on a half-empty round of them."""
         turn = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (priority.get(), next(self._tickets), turn))
+        heapq.heappush(self._waiting, (priority.get() - leads_to_more * _LEAD, next(self._tickets), turn))
         self._admit()
         try:
             await turn

@@ -65,7 +65,7 @@ class Remote:
                     notes = tuple(f"{request.model}: {change}" for change in applied)
                     return reply.model_copy(update={"usage": usage, "adaptations": notes})
 
-        return await self._retrier.call(attempt)
+        return await self._retrier.call(attempt, leads_to_more=not request.json_schema)
 
     async def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         def read(response: dict[str, Any]) -> list[list[float]]:

@@ -53,12 +53,12 @@ class Retrier:
         self._given_up = 0
         stop.listeners.append(lambda _: self._pacer.release_all())
 
-    async def call(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def call(self, attempt: Callable[[], Awaitable[T]], *, leads_to_more: bool = True) -> T:
         """Run `attempt` in a slot until it raises no Transient. It sends its request through `watch`."""
         failures = throttles = fruitless_throttles = 0
         while True:
             replies_before = self._pacer.replies
-            async with self._pacer.slot():
+            async with self._pacer.slot(leads_to_more=leads_to_more):
                 self._stop.check()
                 try:
                     result = await attempt()

@@ -18,7 +18,6 @@ from tenbin.store.runs import set_dropped
 CellKey = tuple[str, int, int]  # variant, position, repeat
 
 _UNDER_WAY = 768  # enough cells to keep an endpoint full, few enough to bound memory
-_JUDGING_LAG = 64  # judging yields to this many later answers, so that no run ends on a wave of answers alone
 
 
 class Execution:
@@ -75,7 +74,6 @@ class Execution:
             variant, question = self._plan.variants[name], self._plan.questions[position]
             priority.set(order)
             answer = await self._answerer.answer(variant, question, repeat)
-            priority.set(order + _JUDGING_LAG)
             scores = await score_answer(
                 self._plan.metrics,
                 question,

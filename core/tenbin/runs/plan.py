@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Variant, load_experiment
+from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Variant, home_folder, load_experiment
 from tenbin.digest import digest
 from tenbin.errors import InputError
 from tenbin.ingest import read_documents, read_questions
@@ -82,7 +82,7 @@ def plan_experiment(experiment: Experiment, folder: Path, progress: Progress = n
         experiment = experiment.model_copy(update={"judge": experiment.judge.model_copy(update={"model": judge})})
     questions = read_questions(folder / Path(experiment.dataset).expanduser(), experiment.columns)
     corpora = {
-        name: read_documents(folder / Path(name).expanduser(), progress=progress)
+        name: read_documents(folder / Path(name).expanduser(), progress=progress, cache=home_folder() / "converted")
         for name in dict.fromkeys(variant.documents for variant in variants.values())
         if name
     }
