@@ -38,6 +38,13 @@ def load_outcomes(folder: Path) -> Floats:
     return np.array(outcomes, dtype=np.float64)
 
 
+def simulated_sweep() -> Floats:
+    """A second check: 12 evenly spaced variants on 300 questions of mixed difficulty."""
+    rng = np.random.default_rng(0)
+    ease = np.linspace(0.5, 2, 12)[:, None] + rng.normal(0, 2.5, 300)
+    return (ease > rng.logistic(size=ease.shape)).astype(np.float64)
+
+
 def replay(outcomes: Floats) -> tuple[int, int]:
     """The winner and the cells used. The last variant in still answers every question, as it does in a run."""
     racing, total = np.arange(len(outcomes)), outcomes.shape[1]
@@ -63,10 +70,11 @@ def main() -> None:
     parser.add_argument("--orders", type=int, default=1000)
     options = parser.parse_args()
     outcomes = load_outcomes(options.data / "nq301")
-    print("| Answers that nobody judged | Cells used | Winner within 2.5 points of the best |\n|---|---|---|")
-    report("count as wrong", np.nan_to_num(outcomes), options.orders)
-    report("are unscored", outcomes, options.orders)
-    report("take their question out", outcomes[:, ~np.isnan(outcomes).any(axis=0)], options.orders)
+    print("| Systems | Cells used | Winner within 2.5 points of the best |\n|---|---|---|")
+    report("NQ301, unjudged answers wrong", np.nan_to_num(outcomes), options.orders)
+    report("NQ301, unjudged answers unscored", outcomes, options.orders)
+    report("NQ301, only questions judged for all", outcomes[:, ~np.isnan(outcomes).any(axis=0)], options.orders)
+    report("A simulated sweep", simulated_sweep(), options.orders)
 
 
 if __name__ == "__main__":

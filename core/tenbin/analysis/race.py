@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from tenbin.analysis.estimates import ALPHA, Floats, question_means
+from tenbin.analysis.estimates import Floats, question_means
 
 FIRST_CHECKPOINT = 20
-_DRAWS = 20_000
+# Shared among the variants still in. Between two, that is a one-sided paired test at 5%.
+_RISK = 0.1
+_DRAWS = 10_000
 
 
 def next_checkpoint(seen: int, total: int) -> int:
@@ -17,7 +19,7 @@ def survivors(outcomes: Floats, total: int | None = None) -> list[int]:
     """The rows of `outcomes` [variant, question seen so far; higher is better, NaN unscored] that stay in.
 
     A variant leaves when it has almost no chance of finishing first on all `total` questions (by default, on an
-    endless supply). Those that leave at one checkpoint hold less than 5% of that chance between them.
+    endless supply). Those that leave at one checkpoint hold less than a tenth of that chance between them.
     """
     counts = np.sum(~np.isnan(outcomes), axis=1)
     # A variant with few scores has shown too little to leave, or to push another out.
@@ -25,7 +27,7 @@ def survivors(outcomes: Floats, total: int | None = None) -> list[int]:
     if len(judged) < 2 or outcomes.shape[1] == total:
         return list(range(len(outcomes)))
     chances = _chances_of_winning(outcomes[judged], total)
-    leaving = set(judged[chances < ALPHA / len(judged)].tolist())
+    leaving = set(judged[chances < _RISK / len(judged)].tolist())
     return [index for index in range(len(outcomes)) if index not in leaving]
 
 
