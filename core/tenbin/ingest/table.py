@@ -48,8 +48,8 @@ def read_table(path: Path, *, expected: Collection[str] = (), required: Collecti
     """The table in a file, without empty rows. Cells of CSV files and spreadsheets are text, as the user saw them.
 
     `expected` holds column names that the caller hopes for. They tell the header from a title; where none is found,
-    the header is the first of the fullest rows at the top. `required` holds the names of a column that the caller cannot
-    do without: the header, and in a workbook the one sheet, that has any of them is the table's.
+    the header is the first of the fullest rows at the top. `required` holds the names of a column that the caller
+    cannot do without: the row, and in a workbook the one sheet, that has any of them is the table's.
     """
     with reading(path):
         keys = ({column_key(name) for name in names if name} for names in (expected, required))
