@@ -58,8 +58,8 @@ def estimate_mean(scores: Floats, low: float = 0, high: float = 1, alpha: float 
     low, high = score_range(scores, low, high)
     shares = (scores - low) / (high - low)
     n, share = len(shares), float(shares.mean())
-    # One imagined score at the far end keeps a sample of ties from looking certain.
-    far = max(share, 1 - share) ** 2
+    # Three imagined scores at the far end, as many as a sample may well miss, keep ties from looking certain.
+    far = 3 * max(share, 1 - share) ** 2
     trials = n * (n * share * (1 - share) + far) / (n * float(shares.var()) + far)
     # No sample rules out a few scores at either end: this much of the population may be unlike it.
     unseen = 1 - (alpha / 2) ** (1 / n)
