@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.server import serve
 
-PATIENCE = 60_000  # milliseconds
+PATIENCE = 45_000  # milliseconds
 
 
 @pytest.fixture(scope="module")

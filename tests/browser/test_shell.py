@@ -17,7 +17,7 @@ def test_a_cold_deep_link_gets_the_frame_and_the_browsers_language(dashboard, ne
     page.on("request", lambda request: requested.append(request.url))
     page.goto(f"{dashboard}/compare")
     expect(page.get_by_role("button", name="クイックデモを実行")).to_be_visible()
-    expect(page.get_by_test_id("stSidebarNav")).to_contain_text("結果")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("日本語")
     page.get_by_text("English").click()
     expect(page.get_by_role("button", name="Run the quick demo")).to_be_visible()
     page.goto(f"{dashboard}/?lang=en")

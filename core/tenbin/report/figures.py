@@ -158,7 +158,7 @@ def _rows(groups: Mapping[str, Comparison]) -> dict[str, Any]:
     labels = [f"{chart_text(group_title(label), _NAME_LENGTH)} ({group.n:,})" for label, group in groups.items()]
     axis = {"tickvals": list(range(len(groups))), "ticktext": labels, "range": [len(groups) - 0.5, -0.5]}
     return {
-        "height": 80 + 64 * len(groups) if len(groups) > 1 else 160,
+        "height": 80 + 64 * len(groups) if len(groups) > 1 else 140,
         "yaxis": axis | {"showgrid": False, "showticklabels": list(groups) != [""]},
     }
 

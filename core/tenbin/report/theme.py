@@ -21,7 +21,14 @@ def new_figure(*traces: Any, height: int = 280, **layout: Any) -> "Figure":
     """A figure in the theme. `layout` takes Plotly's layout keys. Users' text goes through `chart_text`."""
     from plotly.graph_objects import Figure
 
-    axis = {"fixedrange": True, "automargin": True, "zeroline": False, "gridcolor": "rgba(128,136,148,0.2)"}
+    font = {"size": 14}
+    axis = {
+        "tickfont": font,
+        "fixedrange": True,
+        "automargin": True,
+        "zeroline": False,
+        "gridcolor": "rgba(128,136,148,0.2)",
+    }
     base = {
         "template": {"layout": {"hovermode": "closest"}},
         "height": height,
@@ -29,8 +36,16 @@ def new_figure(*traces: Any, height: int = 280, **layout: Any) -> "Figure":
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "colorway": [ACCENT, "#CC79A7", NEUTRAL, "#8C7AE6", "#D55E00"],
-        "font": {"size": 14},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False},
+        "font": font,
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+            "font": font,
+        },
         "xaxis": axis,
         "yaxis": axis,
     }

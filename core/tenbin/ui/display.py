@@ -13,6 +13,7 @@ import streamlit as st
 
 from tenbin.records import MetricInfo, Question
 from tenbin.report.cards import Column, card_html
+from tenbin.report.i18n import language
 from tenbin.report.theme import CHART_CONFIG
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def plain(text: object) -> str:
 
 def html(markup: str) -> None:
     """Show what a template in `tenbin.report` has rendered, and so escaped."""
-    st.html(f'<div class="tb">{markup}</div>')
+    st.html(f'<div class="tb" lang="{language.get()}">{markup}</div>')
 
 
 def question_card(question: Question, columns: Sequence[Column], metrics: Sequence[MetricInfo]) -> None:

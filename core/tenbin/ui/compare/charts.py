@@ -21,33 +21,28 @@ _GROUPS_A_PAGE = 10
 
 
 def overview(store: Store, comparison: Comparison) -> None:
-    charts = st.container()
-    # Below the charts, so that they share a projector's first screen with the verdict.
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        group = pick_group(store, comparison)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        group = pick_group(store, comparison, label_visibility="collapsed")
         st.caption(t("Click a bar to read its questions."), text_alignment="right")
     shown = comparison.where(group[1]) if group else comparison
-    with charts:
-        if shown is None:
-            empty_state(
-                t("Nothing to compare in this group"), t("None of its questions has both scores. Pick another.")
-            )
-            return
-        _level_and_outcome({group[0] if group else "": shown}, _open_questions)
-        left, right = st.columns(2, gap="large")
-        with left:
-            st.subheader(t("Scores"), anchor=False)
-            chart(distribution_figure(shown, Bins.of(comparison)), "distribution", _open_questions)
-        with right:
-            st.subheader(t("Side by side"), anchor=False)
-            html(summary_html(shown))
+    if shown is None:
+        _nothing_paired()
+        return
+    _level_and_outcome({group[0] if group else "": shown}, _open_questions)
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader(t("Scores"), anchor=False)
+        chart(distribution_figure(shown, Bins.of(comparison)), "distribution", _open_questions)
+    with right:
+        st.subheader(t("Side by side"), anchor=False)
+        html(summary_html(shown))
     with st.expander(t("The statistics in full")):
-        st.text("\n".join(supporting_lines(comparison)))
+        st.text("\n".join(supporting_lines(shown)))
 
 
 def breakdown(store: Store, comparison: Comparison) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = pick_column(store, comparison)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        column = pick_column(store, comparison, label_visibility="collapsed")
         if column is None:
             empty_state(t("Nothing to group by"), t("Give the dataset a category column, or any other, and run again."))
             return
@@ -60,7 +55,11 @@ def breakdown(store: Store, comparison: Comparison) -> None:
         _level_and_outcome(groups, partial(_open_questions, grouped=True))
         html(groups_html(column_title(column), groups))
     else:
-        empty_state(t("Nothing to compare in this group"), t("None of its questions has both scores. Pick another."))
+        _nothing_paired()
+
+
+def _nothing_paired() -> None:
+    empty_state(t("Nothing to compare in this group"), t("None of its questions has both scores. Pick another."))
 
 
 def _level_and_outcome(groups: Mapping[str, Comparison], on_click: Callable[[dict[str, str]], None]) -> None:
@@ -74,8 +73,6 @@ def _level_and_outcome(groups: Mapping[str, Comparison], on_click: Callable[[dic
 
 
 def _open_questions(point: dict[str, str], *, grouped: bool = False) -> None:
-    if grouped:
-        set_url(group=group_parameter(point["group"]), show=point.get("show"))
-    else:
-        set_url(show=f"fails_{point['side']}" if "side" in point else point.get("show"))
-    set_url(tab="questions", score=point.get("score"), q=None, page=None)
+    group = group_parameter(point["group"]) if grouped else st.query_params.get("group")
+    show = f"fails_{point['side']}" if "side" in point else point.get("show")
+    set_url(tab="questions", group=group, show=show, score=point.get("score"), q=None, page=None)

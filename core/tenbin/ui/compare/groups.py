@@ -1,6 +1,7 @@
 """Narrowing a comparison to one value of a dataset column."""
 
 from itertools import islice
+from typing import Any
 
 import streamlit as st
 
@@ -24,20 +25,20 @@ def group_parameter(label: str) -> str:
     return f"is:{label}"
 
 
-def pick_column(store: Store, comparison: Comparison) -> str | None:
+def pick_column(store: Store, comparison: Comparison, **widget: Any) -> str | None:
     """None where the dataset has no column to group by."""
     options = {name: column_title(name) for name in _columns(store, comparison.b.side.run)}
-    return pick(t("Group by"), "by", options, resets=("group",), width=170) if options else None
+    return pick(t("Group by"), "by", options, resets=("group",), width=170, **widget) if options else None
 
 
-def pick_group(store: Store, comparison: Comparison) -> tuple[str, Positions] | None:
+def pick_group(store: Store, comparison: Comparison, **widget: Any) -> tuple[str, Positions] | None:
     """The chosen group's label and rows; None for all questions."""
-    column = pick_column(store, comparison)
+    column = pick_column(store, comparison, **widget)
     if column is None:
         return None
     groups = groups_of(store, comparison, column)
     linked = st.query_params.get("group", "").removeprefix(group_parameter(""))
     listed = {group_parameter(label): label for label in (*islice(groups, _MOST_LISTED), linked) if label in groups}
     options = {key: f"{group_title(label)} ({len(groups[label]):,})" for key, label in listed.items()}
-    chosen = pick(t("Group"), "group", {"": t("All")} | options, width=190)
+    chosen = pick(t("Group"), "group", {"": t("All")} | options, width=190, **widget)
     return (listed[chosen], groups[listed[chosen]]) if chosen else None
