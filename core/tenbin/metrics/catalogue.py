@@ -1,59 +1,56 @@
-"""From the names in an experiment to metrics."""
+"""Every metric that ships with Tenbin, by name."""
 
-from functools import partial
+from collections.abc import Mapping
+from importlib.util import find_spec
 
-from pydantic import TypeAdapter
+from pydantic import JsonValue
 
 from tenbin.config import BUILTIN, Judge
 from tenbin.errors import InputError, unknown_name
-from tenbin.metrics.base import Case, Metric
-from tenbin.metrics.rubric import HIGH, LOW, PASS_MARK, RubricMetric, shipped_rubric
-from tenbin.models.batching import Work
-from tenbin.models.gateway import Gateway
-from tenbin.records import MetricInfo, Need, Score
+from tenbin.metrics.base import Metric
+from tenbin.metrics.library import retrieval, standard
+from tenbin.metrics.library.entry import Choice, Entry
+from tenbin.records import Need
 
-STANDARD: dict[str, tuple[Need, ...]] = {
-    "answer_correctness": ("answer", "expectation"),
-    "retrieval_correctness": ("contexts", "reference"),
-    "faithfulness": ("answer", "contexts"),
-}
-
-_SCORE = TypeAdapter(Score)
+ENTRIES: dict[str, Entry] = standard.ENTRIES | retrieval.ENTRIES
+STANDARD: dict[str, tuple[Need, ...]] = {name: entry.needs for name, entry in standard.ENTRIES.items()}
 
 
-class BuiltinMetric:
-    """One of the standard three, from the no-key judge."""
+def find_entry(name: str) -> Entry:
+    """The entry for a name as an experiment writes it, such as `bleu` or `hit@3`."""
+    plain = name.partition("@")[0]
+    if plain not in ENTRIES:
+        raise unknown_name("judge.metrics", plain, ENTRIES)
+    return ENTRIES[plain]
 
-    models = ()
 
-    def __init__(self, name: str) -> None:
-        from tenbin.metrics import builtin
-
-        self._work = Work((BUILTIN, name, builtin.VERSION), partial(builtin.judge, name))
-        self.info = MetricInfo(
+def build(name: str, judge: Judge, options: Mapping[str, JsonValue]) -> Metric:
+    """The metric of that name. Whatever would stop it from scoring is refused here, before any call."""
+    entry = find_entry(name)
+    plain, at, k = name.partition("@")
+    if at and ("k" not in entry.defaults or "k" in options):
+        raise InputError("'{name}': only a retrieval metric takes k, and only once, as in hit@3.", name=name)
+    if options and not entry.defaults:
+        raise InputError("The metric '{name}' has no option '{option}'.", name=name, option=next(iter(options)))
+    chosen = entry.options.check({**options, "k": k} if at else dict(options), f"judge.metrics.{name}")
+    if entry.family == "llm" and judge.model == BUILTIN:
+        raise InputError(
+            "The metric '{name}' needs a language model, and the judge is `builtin`. "
+            "Set `judge.model`, or this metric's own `model`, to one such as openai:gpt-4o-mini.",
             name=name,
-            needs=STANDARD[name],
-            low=LOW,
-            high=HIGH,
-            pass_mark=PASS_MARK,
-            judge=BUILTIN,
-            definition={"shows": list(shipped_rubric(name)["en"].shows), "version": builtin.VERSION},
         )
-
-    async def score(self, case: Case, gateway: Gateway) -> Score:
-        return await gateway.compute(self._work, case, _SCORE)
+    if entry.extra and not find_spec(entry.extra.module):
+        raise InputError(
+            "The metric '{name}' needs more libraries. Install them with: {command}",
+            name=plain,
+            command=f'pip install "tenbin[{entry.extra.name}]"',
+        )
+    return entry.make(Choice(name, entry, judge, chosen))
 
 
 def build_metrics(judge: Judge) -> list[Metric]:
     names = judge.metrics or list(STANDARD)
-    metrics: list[Metric] = []
     for name in names:
-        if name not in STANDARD:
-            raise unknown_name("judge.metrics", name, STANDARD)
         if names.count(name) > 1:
             raise InputError("judge.metrics lists '{name}' twice.", name=name)
-        if judge.model == BUILTIN:
-            metrics.append(BuiltinMetric(name))
-        else:
-            metrics.append(RubricMetric(name, STANDARD[name], shipped_rubric(name), judge))
-    return metrics
+    return [build(name, judge, {}) for name in names]

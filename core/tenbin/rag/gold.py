@@ -23,6 +23,11 @@ def resolve_source(name: str, documents: Sequence[Document]) -> Document | None:
     return _Names(documents).resolve(name)
 
 
+def count_sources(names: Sequence[str]) -> int:
+    """How many documents a `source` cell names, though it may spell one in two ways."""
+    return sum(not any(_same_name(name, other) for other in names[:index]) for index, name in enumerate(names))
+
+
 class Gold:
     """Marks passages against one corpus, or by their own names and texts where there is none."""
 
