@@ -102,7 +102,7 @@ def simulate(case: Case, n: int, draws: int) -> tuple[float, float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--draws", type=int, default=2000)
+    parser.add_argument("--draws", type=int, default=5000)
     draws = parser.parse_args().draws
     print("| Scores | Questions | False winners | Difference covered | One mean covered |\n|---|---|---|---|---|")
     for (name, family), n in itertools.product(FAMILIES.items(), SIZES):

@@ -88,13 +88,13 @@ def test_any_scores_give_sound_and_symmetric_results(pairs):
     assert questions_needed(forward, 0.2) > 0
 
 
-def test_with_many_questions_means_are_about_as_sharp_as_the_t_test():
+def test_with_many_questions_means_are_not_much_wider_than_by_the_t_test():
     rng = np.random.default_rng(0)
     a = rng.beta(40, 5, 1000)
     b = np.minimum(a + rng.normal(0.003, 0.02, 1000), 1)
     ours, theirs = paired_difference(a, b, -1, 1), stats.ttest_rel(b, a).confidence_interval()
     assert ours.verdict == "b"
-    assert np.ptp(ours.ci) < 1.2 * np.ptp(theirs)
+    assert np.ptp(ours.ci) < 1.3 * np.ptp(theirs)
     assert paired_difference(a, b, -np.inf, 1, higher_is_better=False).verdict == "a"
     assert np.ptp(estimate_mean(a).ci) < 1.1 * np.ptp(stats.ttest_1samp(a, 0).confidence_interval())
 

@@ -43,7 +43,7 @@ def paired_difference(
     span, n = high - low, len(a)
     changes = (b - a) / span
     up, down = float(changes[changes > 0].sum()), abs(float(changes[changes < 0].sum()))
-    # An imagined change across the whole scale, one each way, stands for the rare large ones that a small sample misses.
+    # An imagined change across the whole scale, one each way, stands for the rare large ones that a sample misses.
     step = (float(np.square(changes).sum()) + 2) / (up + down + 2)
     p_value = mcnemar_p(up / step, down / step)
     least, most = mcnemar_interval(up / step, down / step, n / step, alpha)
