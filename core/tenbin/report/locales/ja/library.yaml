@@ -1,0 +1,6 @@
+"'{name}' is not in the dashboard's library. Upload it, or choose one that is there.": "「{name}」はダッシュボードのライブラリにありません。アップロードするか、ライブラリから選んでください。"
+"'{name}' has this question already, with the id {id}.": "この質問は「{name}」にすでにあります（ID {id}）。"
+"'{name}' cannot be used as a name. Give one of 1 to 60 characters.": "「{name}」は名前に使えません。1〜60 文字で付けてください。"
+"The demo data cannot be changed. Choose a dataset of your own, or make a new one.": "デモデータは変更できません。自分のデータセットを選ぶか、新しく作ってください。"
+"Two of the files are named {name}. Rename one.": "{name} という名前のファイルが 2 つあります。どちらかの名前を変えてください。"
+"The library already has '{name}', with other contents.": "ライブラリには、内容の異なる「{name}」がすでにあります。"

@@ -1,0 +1,241 @@
+"""What browser users bring, kept under `$TENBIN_HOME/library`, beside the demo data, which is read-only.
+
+`datasets/NAME/` holds the file as it was uploaded, its column mapping and, once it is edited, the questions as JSON
+Lines. `documents/NAME/` holds the files as they were uploaded.
+"""
+
+import itertools
+import json
+import tempfile
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from pathvalidate import sanitize_filename
+from pydantic_core import to_json
+
+from tenbin.errors import InputError
+from tenbin.ingest import Table, question_row, read_documents, read_question_table, read_questions
+from tenbin.records import Document, Progress, Question, no_progress
+from tenbin.store import Store
+from tenbin.workflows.demo import project_file
+
+Kind = Literal["datasets", "documents"]
+Upload = tuple[str, bytes]  # a file's name, as the browser gave it, and its content
+
+_COLUMNS = ".columns.json"
+_EDITED = ".edited.jsonl"
+_NAME_BYTES = 180
+
+
+class NameTaken(InputError):
+    """The library holds something else under this name. Save again with `replace`, or under `free_name`."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    reference: str  # how a browser-made experiment names it: datasets/NAME, documents/NAME or demo/...
+    name: str
+    path: Path  # the file or folder to read
+    columns: dict[str, str] = field(default_factory=dict)  # a dataset's mapping, as in an experiment
+    read_only: bool = False
+
+    @property
+    def edited(self) -> bool:
+        return self.path.name == _EDITED
+
+
+def list_entries(store: Store, kind: Kind) -> list[Entry]:
+    """The uploads by name, then the demo's."""
+    with store.lock("library"):
+        own = [_entry(kind, folder) for folder in sorted(_shelf(store, kind).iterdir()) if folder.is_dir()]
+    data = project_file("data")
+    demos = [
+        Entry(f"demo/{path.relative_to(data).as_posix()}", f"demo-{path.parent.name}", path, read_only=True)
+        for path in sorted(data.glob("*/questions.csv" if kind == "datasets" else "*/handbook"))
+    ]
+    return own + demos
+
+
+def find_entry(store: Store, kind: Kind, reference: str) -> Entry:
+    """A reference is looked up and never joined to a path, so it can name nothing else on the server."""
+    for entry in list_entries(store, kind):
+        if entry.reference == reference:
+            return entry
+    raise InputError(
+        "'{name}' is not in the dashboard's library. Upload it, or choose one that is there.", name=reference
+    )
+
+
+def read_dataset(entry: Entry, columns: Mapping[str, str] | None = None) -> list[Question]:
+    with _paths_from(entry.path.parent):
+        return read_questions(entry.path, columns or entry.columns)
+
+
+def read_corpus(store: Store, entry: Entry, progress: Progress = no_progress) -> list[Document]:
+    with _paths_from(entry.path.parent):
+        return read_documents(entry.path, progress=progress, cache=store.home / "converted")
+
+
+def preview_upload(store: Store, upload: Upload) -> Table:
+    """The cells of a dataset that is not kept yet, for choosing its columns."""
+    with _staged(store, "upload") as folder:
+        return read_question_table(_write(folder, safe_name(upload[0]), upload[1]))
+
+
+def save_dataset(
+    store: Store, name: str, upload: Upload, columns: Mapping[str, str] | None = None, *, replace: bool = False
+) -> Entry:
+    """Keep a dataset, if it can be read. The same file under the same name again is no conflict."""
+    with _staged(store, name) as folder:
+        read_questions(_write(folder, safe_name(upload[0]), upload[1]), columns)
+        if columns:
+            _write(folder, _COLUMNS, to_json(columns))
+        return _keep(store, "datasets", folder, replace)
+
+
+def save_documents(
+    store: Store, name: str, uploads: Sequence[Upload], *, replace: bool = False, progress: Progress = no_progress
+) -> Entry:
+    """Keep a set of documents, if every one can be read. A file's name may have folders in it."""
+    with _staged(store, name) as folder:
+        for file_name, content in uploads:
+            parts = [part for part in PurePosixPath(file_name).parts if part.strip("./")]
+            if not any(part.startswith(".") for part in parts):  # hidden files come along with a folder
+                _write(folder, "/".join(map(safe_name, parts or [file_name])), content)
+        read_documents(folder, progress=progress, cache=store.home / "converted")
+        return _keep(store, "documents", folder, replace)
+
+
+def set_columns(entry: Entry, columns: Mapping[str, str]) -> None:
+    """Give a kept dataset's columns other roles."""
+    _check_writable(entry)
+    with _paths_from(entry.path.parent):
+        read_questions(entry.path, columns)
+    _replace(entry.path.with_name(_COLUMNS), to_json(columns))
+
+
+def save_questions(store: Store, name: str, questions: Sequence[Question], *, replace: bool = False) -> Entry:
+    """Make a dataset of these questions."""
+    return save_dataset(store, name, (f"{safe_name(name)}.jsonl", questions_jsonl(questions)), replace=replace)
+
+
+def edit_dataset(store: Store, entry: Entry, questions: Sequence[Question]) -> Entry:
+    """Put these questions in place of a dataset's. The uploaded file stays as it was."""
+    _check_writable(entry)
+    with _staged(store, "edit") as folder:
+        edited = _write(folder, "questions.jsonl", questions_jsonl(questions))
+        read_questions(edited)
+        with store.lock("library"):
+            edited.replace(entry.path.with_name(_EDITED))
+            entry.path.with_name(_COLUMNS).unlink(missing_ok=True)
+    return find_entry(store, "datasets", entry.reference)
+
+
+def append_question(store: Store, reference: str, question: Question) -> Entry:
+    """Add a question to a dataset, under the next free number as its id."""
+    with store.lock("library-append"):  # two people adding at once both keep theirs
+        entry = find_entry(store, "datasets", reference)
+        questions = read_dataset(entry)
+        if twin := next((row for row in questions if row.identity() == question.identity()), None):
+            raise InputError("'{name}' has this question already, with the id {id}.", name=entry.name, id=twin.id)
+        ids = {row.id for row in questions}
+        number = next(str(n) for n in itertools.count(len(questions) + 1) if str(n) not in ids)
+        return edit_dataset(store, entry, [*questions, question.model_copy(update={"id": number})])
+
+
+def questions_jsonl(questions: Sequence[Question]) -> bytes:
+    return b"".join(to_json(question_row(question)) + b"\n" for question in questions)
+
+
+def safe_name(name: str) -> str:
+    """One visible file name that any system accepts, as near to `name` as can be."""
+    safe = str(sanitize_filename(unicodedata.normalize("NFC", name), "_", max_len=255)).strip(". ")
+    if not safe or len(name.encode()) > _NAME_BYTES:
+        raise InputError("'{name}' cannot be used as a name. Give one of 1 to 60 characters.", name=name[:80])
+    return safe
+
+
+def free_name(store: Store, kind: Kind, name: str) -> str:
+    names = itertools.chain([safe_name(name)], (f"{safe_name(name)}-{number}" for number in itertools.count(2)))
+    return next(free for free in names if not (_shelf(store, kind) / free).exists())
+
+
+def _shelf(store: Store, kind: str) -> Path:
+    shelf = store.home / "library" / kind
+    shelf.mkdir(parents=True, exist_ok=True)
+    return shelf
+
+
+def _entry(kind: Kind, folder: Path) -> Entry:
+    reference = f"{kind}/{folder.name}"
+    if kind == "documents":
+        return Entry(reference, folder.name, folder)
+    edited, mapping = folder / _EDITED, folder / _COLUMNS
+    path = edited if edited.exists() else next(folder.glob("[!.]*"), edited)
+    return Entry(reference, folder.name, path, json.loads(mapping.read_bytes()) if mapping.exists() else {})
+
+
+def _check_writable(entry: Entry) -> None:
+    if entry.read_only:
+        raise InputError("The demo data cannot be changed. Choose a dataset of your own, or make a new one.")
+
+
+@contextmanager
+def _staged(store: Store, name: str) -> Iterator[Path]:
+    """An empty folder on the library's disk, which vanishes unless it is kept."""
+    with tempfile.TemporaryDirectory(dir=_shelf(store, ".staging")) as parent:
+        folder = Path(parent) / safe_name(name)
+        folder.mkdir()
+        with _paths_from(folder):
+            yield folder
+
+
+def _write(folder: Path, name: str, content: bytes) -> Path:
+    path = folder / name
+    if path.exists():
+        raise InputError("Two of the files are named {name}. Rename one.", name=name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def _replace(path: Path, content: bytes) -> None:
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
+        draft.write(content)
+    Path(draft.name).replace(path)
+
+
+def _keep(store: Store, kind: Kind, staged: Path, replace: bool) -> Entry:
+    target = _shelf(store, kind) / staged.name
+    with store.lock("library"):
+        if target.exists():
+            if not replace and _contents(target) != _contents(staged):
+                raise NameTaken("The library already has '{name}', with other contents.", name=target.name)
+            target.rename(staged.with_name(".replaced"))
+        staged.rename(target)
+        return _entry(kind, target)
+
+
+def _contents(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@contextmanager
+def _paths_from(folder: Path) -> Iterator[None]:
+    """Errors name a file as its owner knows it, and not by its place on the server."""
+
+    def shortened(value: object) -> object:
+        if isinstance(value, InputError):
+            return type(value)(value.template, **{key: shortened(inner) for key, inner in value.values.items()})
+        if isinstance(value, Path) and value.is_relative_to(folder):
+            return value.name if value == folder else value.relative_to(folder).as_posix()
+        return value
+
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(error.template, **{key: shortened(value) for key, value in error.values.items()}) from error
