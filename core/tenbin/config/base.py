@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from tenbin.errors import InputError, TenbinError, unknown_name
 from tenbin.text import decode
+
+# One value stands for a list of one.
+OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 
 
 class _Invalid(ValueError):

@@ -7,21 +7,21 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from tenbin.config.base import Config, invalid, parse_yaml, read_text
+from tenbin.config.base import Config, OneOrMany, invalid, parse_yaml, read_text
+from tenbin.config.judges import Item
 from tenbin.config.variant import NO_MODEL, OUTSIDE_KEYS, Variant, overlay
 from tenbin.errors import InputError, unknown_name
 
 BUILTIN = "builtin"
 MAX_VARIANTS = 500
 
-# `A:` with nothing after it means "all defaults", and one value stands for a list of one.
+# `A:` with nothing after it means "all defaults".
 _MayBeEmpty = BeforeValidator(lambda value: {} if value is None else value)
-_OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 
 
 class Judge(Config):
     model: str = BUILTIN
-    metrics: Annotated[list[str], _OneOrMany] = []  # empty: those of the three standard ones that apply
+    metrics: Annotated[list[Item], OneOrMany] = []  # empty: those of the three standard ones that apply
     temperature: float | None = Field(0, ge=0, le=2)
     seed: int | None = None
     max_tokens: int | None = Field(None, ge=1)
@@ -37,7 +37,7 @@ class Experiment(Config):
     target: dict[str, float] = {}
     defaults: Annotated[Variant, _MayBeEmpty] = Variant()
     variants: dict[str, Annotated[Variant, _MayBeEmpty]] = {}
-    sweep: dict[str, Annotated[list[JsonValue], _OneOrMany, Field(min_length=1)]] = {}
+    sweep: dict[str, Annotated[list[JsonValue], OneOrMany, Field(min_length=1)]] = {}
     limit: int | None = Field(None, ge=1)  # use only the first questions
     repeats: int = Field(1, ge=1, le=100)
     race: bool = False
