@@ -67,6 +67,13 @@ def test_a_changed_filter_goes_back_to_the_first_page(visit, store):
     assert listed(app)[0] == 9
 
 
+def test_labels_never_call_a_variant_by_another_ones_name(visit, store):
+    stored_run(store, {"A": [5], "B": [5], "C": [1]})
+    text = page_text(visit("compare", a="B", b="C", tab="questions"))
+    assert "Difference, C − B" in text
+    assert "C is worse" in text
+
+
 def test_a_lower_is_better_metric_keeps_its_scale_and_direction(visit, store):
     distance = MetricInfo(name="distance", needs=(), low=0, high=100, higher_is_better=False)
     stored_run(store, {"A": [80.5] * 11 + [10], "B": [20.5] * 11 + [15]}, metrics=[distance])

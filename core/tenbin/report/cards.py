@@ -32,7 +32,8 @@ def card_html(
     for repeat in repeats:
         cells = [found.get(repeat) for found in by_repeat]
         rows.append((repeat + 1, list(zip(columns, cells, _answers(cells), strict=True))))
-    return render("card", question=question, rows=rows, metrics=metrics, outcome=outcome, notes=notes)
+    names = [column.name for column in columns]
+    return render("card", question=question, names=names, rows=rows, metrics=metrics, outcome=outcome, notes=notes)
 
 
 def _answers(cells: Sequence[Cell | None]) -> Sequence[list[Piece]]:

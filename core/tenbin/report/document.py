@@ -11,7 +11,7 @@ from tenbin.report import panels
 from tenbin.report.figures import distribution_figure, level_figure, outcome_figure
 from tenbin.report.i18n import language
 from tenbin.report.markup import render, stylesheet
-from tenbin.report.names import column_title, outcome_titles
+from tenbin.report.names import column_title, outcome_titles, short_names
 from tenbin.report.selection import Bins, group_rows, outcomes, parts, reading_order
 from tenbin.report.theme import CHART_CONFIG
 from tenbin.report.verdict import side_names, supporting_lines
@@ -72,8 +72,9 @@ def _sections(store: Store, comparison: Comparison) -> list[tuple[str, int, list
     order = reading_order(comparison).tolist()
     rows = order[:MOST_QUESTIONS] + [row for row in order[MOST_QUESTIONS:] if row in notes]
     cards = dict(zip(rows, panels.cards_html(store, comparison, rows, notes), strict=True))
+    titles = outcome_titles(short_names(*side_names(comparison))[1])
     return [
-        (outcome_titles()[outcome], int(members.sum()), [card for row, card in cards.items() if members[row]])
+        (titles[outcome], int(members.sum()), [card for row, card in cards.items() if members[row]])
         for outcome, members in outcomes(comparison).items()
         if members.any()
     ]

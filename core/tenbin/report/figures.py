@@ -7,7 +7,7 @@ import numpy as np
 
 from tenbin.analysis import Estimate
 from tenbin.report.i18n import t
-from tenbin.report.names import group_title, level_text, outcome_titles
+from tenbin.report.names import group_title, level_text, outcome_titles, short_names
 from tenbin.report.selection import Bins
 from tenbin.report.theme import COLOUR_A, COLOUR_B, INK, LINE, NEUTRAL, chart_text, new_figure
 from tenbin.report.verdict import side_names
@@ -32,11 +32,11 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
     info = first.info
     floor = 0 if info.pass_mark is not None or not np.isfinite(info.low) else info.low
     traces = []
-    for letter, name in zip(COLOURS, side_names(first), strict=True):
+    for letter, bar in _side_bars(first).items():
         levels = [level(getattr(group, letter)) for group in groups.values()]
         texts = [[level_text(value, info) for value in (each.value, *each.ci)] for each in levels]
         traces.append(
-            _side_bar(letter, name)
+            bar
             | {
                 "orientation": "h",
                 "base": floor,
@@ -74,10 +74,11 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
 
 def outcome_figure(groups: Mapping[str, Comparison]) -> "Figure":
     """How many questions got worse, stayed and got better, in each group. A click gives {"group", "show"}."""
+    titles = outcome_titles(short_names(*side_names(next(iter(groups.values()))))[1])
     traces = []
     for outcome, colour in _OUTCOME_COLOURS.items():
         counts = [getattr(group, outcome) for group in groups.values()]
-        title = outcome_titles()[outcome]
+        title = chart_text(titles[outcome])
         traces.append(
             {
                 "type": "bar",
@@ -109,11 +110,11 @@ def outcome_figure(groups: Mapping[str, Comparison]) -> "Figure":
 def distribution_figure(comparison: Comparison, bins: Bins) -> "Figure":
     """How many answers got each score. A click gives {"score": "SIDE-STEP"}."""
     traces = []
-    for letter, name in zip(COLOURS, side_names(comparison), strict=True):
+    for letter, bar in _side_bars(comparison).items():
         steps = bins.place(comparison, getattr(comparison, letter).scores)
         counts = np.bincount(steps[steps >= 0], minlength=len(bins.labels)).tolist()
         traces.append(
-            _side_bar(letter, name)
+            bar
             | {
                 "x": bins.centres.tolist(),
                 "y": counts,
@@ -143,13 +144,16 @@ def distribution_figure(comparison: Comparison, bins: Bins) -> "Figure":
     )
 
 
-def _side_bar(letter: str, name: str) -> dict[str, Any]:
-    label = name if name == letter.upper() else f"{letter.upper()}: {name}"
+def _side_bars(comparison: Comparison) -> dict[str, dict[str, Any]]:
+    names = side_names(comparison)
     return {
-        "type": "bar",
-        "name": chart_text(label, _NAME_LENGTH),
-        "marker": {"color": COLOURS[letter]},
-        "hoverinfo": "text",
+        letter: {
+            "type": "bar",
+            "name": chart_text(name if name == short else f"{short}: {name}", _NAME_LENGTH),
+            "marker": {"color": COLOURS[letter]},
+            "hoverinfo": "text",
+        }
+        for letter, name, short in zip(COLOURS, names, short_names(*names), strict=True)
     }
 
 

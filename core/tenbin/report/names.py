@@ -45,8 +45,18 @@ def group_title(label: str) -> str:
     return label or t("(empty)")
 
 
-def outcome_titles() -> dict[str, str]:
-    return {"worse": t("B is worse"), "same": t("The same"), "better": t("B is better"), "unpaired": t("Left out")}
+def short_names(*names: str) -> tuple[str, ...]:
+    """What labels call A and B: their own names, which may well be "B" and "C", or the letters if one is long."""
+    return names if max(map(len, names)) <= 10 else ("A", "B")
+
+
+def outcome_titles(b: str) -> dict[str, str]:
+    return {
+        "worse": t("{name} is worse", name=b),
+        "same": t("The same"),
+        "better": t("{name} is better", name=b),
+        "unpaired": t("Left out"),
+    }
 
 
 def choice_titles(a: str, b: str) -> dict[Choice, str]:

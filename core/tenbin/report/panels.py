@@ -12,7 +12,7 @@ from tenbin.report.diff import mark_differences
 from tenbin.report.figures import level
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
-from tenbin.report.names import choice_titles, gap_text, group_title, level_text, mean_text
+from tenbin.report.names import choice_titles, gap_text, group_title, level_text, mean_text, short_names
 from tenbin.report.selection import outcomes
 from tenbin.report.verdict import (
     caveat_lines,
@@ -40,6 +40,7 @@ def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
     return render(
         "verdict",
         comparison=comparison,
+        names=names,
         sentence=verdict_sentence(comparison),
         sides=zip("ab", names, (level(comparison.a), level(comparison.b)), strict=True),
         gauge={"start": start, "point": point, "end": end},
@@ -57,7 +58,9 @@ def summary_html(comparison: Comparison) -> Markup:
 
 
 def groups_html(title: str, groups: Mapping[str, Comparison]) -> Markup:
-    header = [title, t("Questions"), "A", "B", "B − A", t("95% interval"), t("Cost, A / B"), t("Time, A / B")]
+    a, b = short_names(*side_names(next(iter(groups.values()))))
+    header = [title, t("Questions"), a, b, t("Difference"), t("95% interval")]
+    header += [t("Cost, {a} / {b}", a=a, b=b), t("Time, {a} / {b}", a=a, b=b)]
     rows = []
     for label, group in groups.items():
         sides = (group.a, group.b)

@@ -6,9 +6,10 @@ import numpy as np
 import streamlit as st
 
 from tenbin.report.i18n import t
-from tenbin.report.names import outcome_titles
+from tenbin.report.names import outcome_titles, short_names
 from tenbin.report.panels import cards_html, notes_by_row
 from tenbin.report.selection import Bins, matches, reading_order, search_index, subsets
+from tenbin.report.verdict import side_names
 from tenbin.store import Store
 from tenbin.store.notes import Note, add_note, delete_note
 from tenbin.ui.access import can_edit
@@ -52,10 +53,11 @@ def _filters(store: Store, comparison: Comparison, notes: Mapping[int, object]) 
     everything = np.arange(len(comparison.changes))
     query = search_box(t("Search"), placeholder=t("Questions and answers"))
     sets = {"": everything >= 0} | subsets(comparison) | {"noted": np.isin(everything, list(notes))}
-    titles = outcome_titles() | {
+    a, b = short_names(*side_names(comparison))
+    titles = outcome_titles(b) | {
         "": t("All"),
-        "fails_a": t("A fails"),
-        "fails_b": t("B fails"),
+        "fails_a": t("{name} fails", name=a),
+        "fails_b": t("{name} fails", name=b),
         "fails_both": t("Both fail"),
         "unstable": t("Repeats disagree"),
         "noted": t("With a note"),
@@ -64,8 +66,12 @@ def _filters(store: Store, comparison: Comparison, notes: Mapping[int, object]) 
     chosen = sets[pick(t("Show"), "show", options, width=190)]
 
     bins = Bins.of(comparison)
-    steps = {f"{side}-{step}": f"{side.upper()}: {label}" for side in "ab" for step, label in enumerate(bins.labels)}
-    if score := pick(t("Score"), "score", {"": t("All")} | steps, width=140):
+    steps = {
+        f"{side}-{step}": f"{name}: {label}"
+        for side, name in (("a", a), ("b", b))
+        for step, label in enumerate(bins.labels)
+    }
+    if score := pick(t("Score"), "score", {"": t("All")} | steps, width=160):
         side, step = score.split("-")
         chosen &= (bins.place(comparison, getattr(comparison, side).scores) == int(step)).any(axis=1)
     if group := pick_group(store, comparison):
