@@ -129,7 +129,6 @@ def test_a_ruled_table_with_a_merged_cell_goes_on_under_its_header(pdf, sides):
 def test_a_scan_is_refused_and_a_scanned_page_is_named(pdf, caplog):
     with pytest.raises(InputError, match=r"d\.pdf is scanned"):
         read_document(pdf(SCAN))
-    assert blocks(pdf(SCAN), allow_scans=True) == ["<!-- page 1 -->"]
     read_document(pdf(lines("One."), SCAN, lines("Three.")))
     assert "d.pdf: these pages are pictures" in caplog.text and caplog.text.endswith(": 2\n")
 

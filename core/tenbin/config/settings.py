@@ -10,17 +10,20 @@ from tenbin.config.base import Config, read_text
 from tenbin.errors import InputError
 
 
-class Endpoint(Config):
+class Pacing(Config):
+    max_concurrency: int = Field(256, ge=1, le=1000)
+    requests_per_minute: float | None = Field(None, gt=0)
+    timeout: float = Field(120, gt=0)  # seconds
+    retries: int = Field(5, ge=0)
+
+
+class Endpoint(Pacing):
     """An OpenAI-compatible server. `openai` and `azure` exist already, and may be adjusted."""
 
     base_url: str | None = Field(None, pattern=r"^https?://")
     api_key_env: str | None = Field(None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
     api_version: str | None = None  # Azure's dated API, in place of v1
     entra_id: bool = False
-    max_concurrency: int = Field(256, ge=1, le=1000)
-    requests_per_minute: float | None = Field(None, gt=0)
-    timeout: float = Field(120, gt=0)  # seconds
-    retries: int = Field(5, ge=0)
 
 
 class Price(Config):
@@ -35,10 +38,19 @@ class Chroma(Config):
     token_env: str | None = None
 
 
+class Dashboard(Config):
+    """What people may do from a browser."""
+
+    models: list[str] = []  # chat, embedding and rerank models to offer, besides Tenbin's own
+    budget: float | None = Field(None, ge=0)  # US dollars for each job
+    monthly_budget: float | None = Field(None, ge=0)  # US dollars in a calendar month, UTC
+
+
 class Settings(Config):
     endpoints: dict[str, Endpoint] = {}
     prices: dict[str, Price] = {}  # by the model's full name, such as "azure:my-deployment"
     chroma: Chroma = Chroma()
+    dashboard: Dashboard = Dashboard()
 
 
 def home_folder() -> Path:

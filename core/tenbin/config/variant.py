@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from tenbin.config.base import Config, invalid
+from tenbin.config.systems import HttpSystem, PythonSystem
 from tenbin.errors import InputError
 
 DEFAULT_EMBEDDING = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -43,6 +44,10 @@ class Variant(Retrieval):
     seed: int | None = None
     max_tokens: int | None = Field(None, ge=1)
     documents: str | None = None
+    structure: Literal["plain", "markdown", "vision"] = "markdown"
+    vision_model: str | None = None  # by default the variant's own model
+    http: HttpSystem | None = None
+    python: PythonSystem | None = None
     answers: str | None = None
     contexts: str | None = None
 
@@ -52,21 +57,41 @@ class Variant(Retrieval):
             raise invalid(InputError("Set context_chars or top_k, not both."))
         return self
 
+    @model_validator(mode="after")
+    def _one_source_of_answers(self) -> Self:
+        if sum(source is not None for source in (self.answers, self.http, self.python)) > 1:
+            raise invalid(InputError("Set only one of answers, http and python."))
+        return self
+
+    @property
+    def external(self) -> HttpSystem | PythonSystem | None:
+        return self.http or self.python
+
     @property
     def outside(self) -> bool:
         """Whether the answers come from a system other than Tenbin's own RAG."""
-        return self.answers is not None
+        return self.answers is not None or self.external is not None
 
     @property
     def reads_prompt(self) -> bool:
         return not self.outside and self.model not in (EXTRACTIVE, NO_MODEL)
 
     @property
+    def figure_reader(self) -> str | None:
+        return (self.vision_model or self.model) if self.documents and self.structure == "vision" else None
+
+    @property
+    def corpus(self) -> str | None:
+        """Names its documents as read: one folder gives another text for each structure."""
+        as_named = self.documents is None or self.structure == "markdown"
+        return self.documents if as_named else f"{self.documents} ({self.structure})"
+
+    @property
     def retrieval(self) -> Retrieval:
         return Retrieval(**{key: getattr(self, key) for key in Retrieval.model_fields})
 
 
-OUTSIDE_KEYS = frozenset({"answers", "contexts"})
+OUTSIDE_KEYS = frozenset({"answers", "contexts", "http", "python"})
 
 
 def overlay(*layers: dict[str, Any]) -> dict[str, Any]:

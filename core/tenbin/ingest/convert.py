@@ -9,7 +9,7 @@ from tenbin.ingest.files import read_text
 from tenbin.ingest.outline import with_outline
 from tenbin.records import Record
 
-Structure = Literal["plain", "markdown"]
+Structure = Literal["plain", "markdown", "vision"]
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 TEXT_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt", ".text", ".rst")
@@ -22,7 +22,7 @@ class Conversion(Record):
     scanned_pages: tuple[int, ...] = ()
 
 
-def convert(path: Path, structure: Structure) -> Conversion:
+def convert(path: Path, structure: Literal["plain", "markdown"]) -> Conversion:
     suffix = path.suffix.lower()
     if suffix == ".pdf":
         return _convert_pdf(path, structure)

@@ -4,7 +4,6 @@ import hashlib
 import logging
 import re
 import unicodedata
-import uuid
 from collections.abc import Iterator
 from functools import cache as once
 from pathlib import Path
@@ -12,7 +11,8 @@ from pathlib import Path
 from tenbin.digest import digest
 from tenbin.errors import InputError
 from tenbin.ingest.convert import TEXT_SUFFIXES, Conversion, Structure, convert
-from tenbin.ingest.files import reading
+from tenbin.ingest.figures import with_figure_marks
+from tenbin.ingest.files import reading, write_whole
 from tenbin.records import Document, Progress, no_progress
 
 logger = logging.getLogger(__name__)
@@ -49,10 +49,8 @@ def read_documents(
     return documents
 
 
-def read_document(
-    path: Path, *, structure: Structure = "markdown", cache: Path | None = None, allow_scans: bool = False
-) -> Document:
-    """One file's text. `cache` is a folder that keeps conversions; `allow_scans` is for a caller who reads them."""
+def read_document(path: Path, *, structure: Structure = "markdown", cache: Path | None = None) -> Document:
+    """One file's text. `cache` is a folder that keeps conversions."""
     with reading(path):
         key = _cache_key(path, structure) if cache and path.suffix.lower() not in TEXT_SUFFIXES else None
     entry = cache / f"{key}.json" if cache and key else None
@@ -60,17 +58,19 @@ def read_document(
         result = Conversion.model_validate_json(entry.read_bytes())
     else:
         with reading(path):
-            result = convert(path, structure)
+            result = with_figure_marks(path) if structure == "vision" else convert(path, structure)
         if entry:
-            _keep(entry, result)
-    if not allow_scans:
-        _check_has_text(path, result)
+            write_whole(entry, result.model_dump_json().encode())
+    _check_has_text(path, result)
     return Document(path=_composed(path.name), text=result.text)
 
 
 def _check_has_text(path: Path, result: Conversion) -> None:
     if len(result.scanned_pages) * 2 > result.pages:
-        raise InputError("{path} is scanned: its pages are pictures with no text. Run OCR on it first.", path=path)
+        raise InputError(
+            "{path} is scanned: its pages are pictures with no text. Run OCR on it first, or use `structure: vision`.",
+            path=path,
+        )
     if not _CONTENT.search(result.text):
         raise InputError("{path} holds no text.", path=path)
     if result.scanned_pages:
@@ -114,11 +114,3 @@ def _cache_key(path: Path, structure: Structure) -> str:
 def _readers_version() -> str:
     """Changes with the readers' code, so that an upgrade never serves an older conversion."""
     return digest([source.read_text("utf-8") for source in sorted(Path(__file__).parent.rglob("*.py"))])
-
-
-def _keep(entry: Path, result: Conversion) -> None:
-    """Write the entry whole or not at all, since another process may be reading."""
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    draft = entry.with_suffix(f".{uuid.uuid4().hex}")
-    draft.write_text(result.model_dump_json(), "utf-8")
-    draft.replace(entry)

@@ -1,16 +1,19 @@
 """The pages and pictures of a document that a vision model should see."""
 
+import hashlib
 import io
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tenbin.config import home_folder
 from tenbin.ingest.blocks import PageStart, Picture, markdown_pieces
-from tenbin.ingest.convert import read_blocks
-from tenbin.ingest.files import reading
+from tenbin.ingest.convert import Conversion, convert, read_blocks
+from tenbin.ingest.files import reading, write_whole
 from tenbin.ingest.outline import with_outline
 
 if TYPE_CHECKING:
@@ -21,6 +24,8 @@ logger = logging.getLogger(__name__)
 _LONGEST_SIDE = 1600  # pixels
 _ICON_SIDE = 100
 _LOGO_USES = 4
+
+FIGURE_MARK = re.compile(r"<!-- tenbin (?P<kind>figure|scan) (?P<name>[0-9a-f]{64}) -->")
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,24 @@ def figure_pages(path: Path) -> Iterator[Figure]:
             yield from _pdf_figures(path)
         elif path.suffix.lower() in (".docx", ".pptx"):
             yield from _embedded_figures(path)
+
+
+def figure_file(name: str) -> Path:
+    """Pictures are named by their content, and kept beside the store for the runs that use them."""
+    return home_folder() / "figures" / f"{name}.png"
+
+
+def with_figure_marks(path: Path) -> Conversion:
+    """The file's Markdown with a mark where each figure's reading belongs."""
+    plain = convert(path, "markdown")
+    pieces, end = [], 0
+    for figure in figure_pages(path):
+        name = hashlib.sha256(figure.png).hexdigest()
+        write_whole(figure_file(name), figure.png)
+        kind = "scan" if figure.scanned else "figure"
+        pieces += [plain.text[end : figure.offset], f"\n\n<!-- tenbin {kind} {name} -->\n\n"]
+        end = figure.offset
+    return Conversion(text="".join([*pieces, plain.text[end:]]), pages=plain.pages)
 
 
 def _pdf_figures(path: Path) -> Iterator[Figure]:

@@ -22,10 +22,11 @@ async def score_answer(
     metrics: Sequence[Metric], question: Question, answer: Answer, gateway: Gateway, *, answers: bool, retrieves: bool
 ) -> dict[str, Score]:
     """`answers` and `retrieves` say what the variant should have given, which tells a failure from an absence."""
+    has_passages = retrieves and (answer.contexts is not None or answer.error is not None)
 
     async def one(metric: Metric) -> Score:
         needs = metric.info.needs
-        if need := unmet_need(metric.info, question, answer=answers, contexts=retrieves):
+        if need := unmet_need(metric.info, question, answer=answers, contexts=has_passages):
             return Score(status="not_applicable", reason=NOT_APPLICABLE[need])
         if ("answer" in needs and answer.text is None) or ("contexts" in needs and answer.contexts is None):
             return Score(status="unscored", reason=answer.error or "")

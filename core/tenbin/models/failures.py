@@ -36,6 +36,14 @@ def filtered() -> ModelError:
     return ModelError("The provider's content filter blocked this row.")
 
 
+def passing_failure(name: str, status: int, headers: Mapping[str, str], detail: str) -> Transient | None:
+    if status < 500 and status not in (408, 409, 425, 429):
+        return None
+    failure = Transient("{model} answered HTTP {status}: {detail}", model=name, status=status, detail=detail)
+    failure.retry_after, failure.throttled = _retry_after(headers), status == 429
+    return failure
+
+
 def classify(
     name: str, key_setting: str, status: int, headers: Mapping[str, str], body: str, detail: str
 ) -> ModelError:
@@ -45,10 +53,8 @@ def classify(
     # The server's words are left out here, as they often quote part of the key.
     if status == 401 or _BAD_KEY.search(body):
         return SetupError("The key for {model} was refused. Check {setting}.", model=name, setting=key_setting)
-    if status in (408, 409, 425, 429) or status >= 500:
-        failure = Transient("{model} answered HTTP {status}: {detail}", model=name, status=status, detail=detail)
-        failure.retry_after, failure.throttled = _retry_after(headers), status == 429
-        return failure
+    if passing := passing_failure(name, status, headers, detail):
+        return passing
     if status in (404, 405) or status < 400 or _NO_MODEL.search(body):
         return SetupError(
             "The server does not know the model {model}. Check its name and the address. (HTTP {status}: {detail})",

@@ -2,21 +2,22 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import JsonValue, TypeAdapter
 
 from tenbin.config import Settings
 from tenbin.digest import digest
 from tenbin.errors import InputError, ModelError, RunStopped
-from tenbin.models.address import LOCAL, Address, is_remote, locate
+from tenbin.models.address import LOCAL, is_remote, locate
 from tenbin.models.batching import Batcher, Work
 from tenbin.models.budget import Budget
 from tenbin.models.chat import Reply, Request, Unreadable
 from tenbin.models.hub import model_identity
 from tenbin.models.memory import Memory
+from tenbin.models.outside import System, SystemReply, Systems
 from tenbin.models.prices import require_price
 from tenbin.models.retries import Stop
 from tenbin.store import Store
@@ -74,6 +75,7 @@ class Gateway:
         self._budget = None if self._limits.budget is None else Budget(self._limits.budget)
         self._remotes: dict[str, Remote] = {}
         self._identities: dict[str, object] = {}
+        self._systems = Systems(self.stop, self._limits.concurrency)
         self._worker = Batcher()
         self.stop.listeners.append(self._worker.fail_waiting)
 
@@ -86,7 +88,9 @@ class Gateway:
         try:
             await self.memory.close()
         finally:
-            await asyncio.gather(self._worker.close(), *(remote.close() for remote in self._remotes.values()))
+            await asyncio.gather(
+                self._worker.close(), self._systems.close(), *(remote.close() for remote in self._remotes.values())
+            )
 
     def identity(self, model: str) -> object:
         if model not in self._identities:
@@ -122,6 +126,16 @@ class Gateway:
 
         return codec.validate_json(await self.memory.once(digest(work.name, item), encoded))
 
+    async def ask_system(self, system: System, inputs: Mapping[str, JsonValue], sample: int) -> SystemReply:
+        """Tenbin cannot see such a system change, so only this job reuses the reply."""
+
+        async def encoded() -> str:
+            return (await self._systems.ask(system, inputs)).model_dump_json()
+
+        return SystemReply.model_validate_json(
+            await self.memory.once(digest(self.job, system, inputs, sample), encoded)
+        )
+
     async def embed_remotely(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         return await self._remote(model).embed(model, texts)
 
@@ -146,11 +160,9 @@ class Gateway:
         self.stop.check()
         address = locate(model, self.settings)
         if address.name not in self._remotes:
-            if self._limits.concurrency:
-                address = Address(
-                    address.name, address.config.model_copy(update={"max_concurrency": self._limits.concurrency})
-                )
-            self._remotes[address.name] = Remote(address, self.settings, self.stop, self._budget, self._record)
+            self._remotes[address.name] = Remote(
+                address, self.settings, self.stop, self._limits.concurrency, self._budget, self._record
+            )
         return self._remotes[address.name]
 
     def _record(self, call: Call) -> None:

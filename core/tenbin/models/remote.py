@@ -30,14 +30,20 @@ _LARGEST_PROMPT = 200_000  # tokens; a picture's bytes would count for far more 
 
 class Remote:
     def __init__(
-        self, address: Address, settings: Settings, stop: Stop, budget: Budget | None, record: Callable[[Call], None]
+        self,
+        address: Address,
+        settings: Settings,
+        stop: Stop,
+        concurrency: int | None,
+        budget: Budget | None,
+        record: Callable[[Call], None],
     ) -> None:
         self._settings = settings
         self._stop = stop
         self._budget = budget
         self._record = record
         self._client = Client(address)
-        self._retrier = Retrier(address.config, stop)
+        self._retrier = Retrier(address.config, stop, concurrency)
         self._learnt: dict[str, set[Change]] = defaultdict(set)
         self._scouts: dict[object, asyncio.Event] = {}
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from tenbin.config import Endpoint
+from tenbin.config.settings import Pacing
 from tenbin.errors import ModelError, RunStopped
 from tenbin.models.failures import Transient
 from tenbin.models.pacing import Pacer
@@ -46,10 +46,10 @@ class Stop:
 class Retrier:
     """The paced, retried calls to one server."""
 
-    def __init__(self, config: Endpoint, stop: Stop) -> None:
+    def __init__(self, config: Pacing, stop: Stop, concurrency: int | None) -> None:
         self._config = config
         self._stop = stop
-        self._pacer = Pacer(config.max_concurrency, config.requests_per_minute)
+        self._pacer = Pacer(concurrency or config.max_concurrency, config.requests_per_minute)
         self._given_up = 0
         stop.listeners.append(lambda _: self._pacer.release_all())
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 from markupsafe import Markup
@@ -92,7 +93,7 @@ def differences_html(comparison: Comparison) -> Markup:
         if key in changed
     ]
     lines = []
-    if a.documents == b.documents and _corpus(sides[0]) != _corpus(sides[1]):
+    if a.corpus == b.corpus and _corpus(sides[0]) != _corpus(sides[1]):
         lines.append(t("The documents changed between the two runs."))
     if not (changed or lines):
         lines.append(t("The settings are the same. Any gap comes from chance, or from a change outside Tenbin."))
@@ -104,7 +105,8 @@ def cards_html(
 ) -> list[Markup]:
     """A card for each of these rows."""
     columns = []
-    for result, name, letter in zip((comparison.a, comparison.b), side_names(comparison), ("a", "b"), strict=True):
+    letters: tuple[Literal["a", "b"], ...] = ("a", "b")
+    for result, name, letter in zip((comparison.a, comparison.b), side_names(comparison), letters, strict=True):
         positions = result.scores.positions[list(rows)].tolist()
         cells = defaultdict(list)
         for cell in load_cells(store, result.side.run, [result.variant], positions):
@@ -170,4 +172,4 @@ def _setting(value: object) -> str:
 
 
 def _corpus(side: Side) -> str | None:
-    return side.run.spec.corpora.get(side.run.spec.variants[side.variant].documents or "")
+    return side.run.spec.corpora.get(side.run.spec.variants[side.variant].corpus or "")

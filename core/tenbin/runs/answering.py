@@ -1,36 +1,26 @@
 """Getting one variant's answer to one question."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from functools import partial
 
 from pydantic import TypeAdapter
 
 from tenbin import rag
-from tenbin.config import DEFAULT_RERANKER, EXTRACTIVE, NO_MODEL, Retrieval, Variant
-from tenbin.digest import digest
-from tenbin.errors import ModelError
-from tenbin.ingest import parse_passages
+from tenbin.config import DEFAULT_RERANKER, EXTRACTIVE, NO_MODEL, Variant
+from tenbin.errors import InputError, ModelError
+from tenbin.ingest import parse_passages, standard_column
 from tenbin.models.address import is_remote
 from tenbin.models.batching import Work
 from tenbin.models.chat import Reply, Request, Unreadable
-from tenbin.models.encoders import Embedder, LocalEmbedder
 from tenbin.models.gateway import Gateway
-from tenbin.models.remote_embedder import RemoteEmbedder
+from tenbin.models.outside import System
 from tenbin.rag.extractive import extract_answers
 from tenbin.rag.gold import Gold
 from tenbin.rag.prompt import answer_messages, as_text
-from tenbin.records import Answer, Document, Passage, Progress, Question, Usage, no_progress
+from tenbin.records import Answer, Document, Progress, Question, Usage, no_progress
+from tenbin.runs.retrieving import Passages, Retriever, as_asked
 
-if TYPE_CHECKING:
-    from tenbin.rag.search import Searcher
-
-Passages = tuple[Passage, ...]
-
-_PASSAGES = TypeAdapter(Passages)
 _TEXT = TypeAdapter(str)
-_SEARCH_BATCH = 256
 
 
 def gives_answer(variant: Variant) -> bool:
@@ -38,10 +28,14 @@ def gives_answer(variant: Variant) -> bool:
 
 
 def gives_passages(variant: Variant, question: Question) -> bool:
-    return variant.documents is not None or _given_passages(variant, question) is not None
+    """Whether it does or, for a Python function, may."""
+    retrieves = variant.documents or variant.python or (variant.http and variant.http.contexts)
+    return bool(retrieves) or _given_passages(variant, question) is not None
 
 
 def _given_passages(variant: Variant, question: Question) -> Passages | None:
+    if variant.contexts and standard_column(variant.contexts) == "contexts":
+        return parse_passages(question.column(variant.contexts)) or question.contexts
     if variant.contexts:
         return parse_passages(question.column(variant.contexts))
     return None if variant.outside else question.contexts
@@ -52,23 +46,20 @@ class Answerer:
         self, gateway: Gateway, corpora: Mapping[str, Sequence[Document]], progress: Progress = no_progress
     ) -> None:
         self._gateway = gateway
-        self._corpora = corpora
-        self._progress = progress
-        self._loop = asyncio.get_running_loop()
-        self._gold = {name: Gold(documents) for name, documents in corpora.items()}
-        self._gold_of_given = Gold(None)
-        self._searches: dict[Variant, Work[Question, Passages]] = {}
-        self._digests = {name: digest(documents) for name, documents in corpora.items()}
+        self._retriever = Retriever(gateway, corpora, progress)
+        self._gold = Gold(None)
 
     async def answer(self, variant: Variant, question: Question, repeat: int = 0) -> Answer:
         """A failure is returned as the answer's `error`."""
         passages = None
         try:
             if variant.documents:
-                found = await self._gateway.compute(self._search(variant), _as_asked(question), _PASSAGES)
-                passages = self._gold[variant.documents].mark(question, found)
+                passages = await self._retriever.passages(variant, question)
             elif (given := _given_passages(variant, question)) is not None:
-                passages = self._gold_of_given.mark(question, given)
+                passages = self._gold.mark(question, given)
+            if variant.external:
+                said, own, usage = await self._ask_system(variant.external, question, repeat)
+                return Answer(text=said, contexts=passages if own is None else own, usage=usage)
             text, usage = await self._write(variant, question, passages, repeat)
         except ModelError as error:
             return Answer(contexts=passages, error=str(error))
@@ -87,7 +78,7 @@ class Answerer:
             if passages is None:
                 raise ModelError("This row has no passages to pick an answer from.")
             work = Work((EXTRACTIVE, rag.VERSION, self._gateway.identity(DEFAULT_RERANKER)), extract_answers, 16)
-            return await self._gateway.compute(work, (_as_asked(question), passages), _TEXT), Usage(cost=0)
+            return await self._gateway.compute(work, (as_asked(question), passages), _TEXT), Usage(cost=0)
         request = Request(
             model=variant.model,
             messages=answer_messages(variant, question, passages),
@@ -99,35 +90,16 @@ class Answerer:
         )
         return await self._gateway.chat(request, partial(_read_answer, variant), "answer")
 
-    def _search(self, variant: Variant) -> Work[Question, Passages]:
-        if variant not in self._searches:
-            corpus, retrieval = str(variant.documents), variant.retrieval
-            models = [variant.embedding if variant.embeds else None, variant.reranker]
-            identities = [self._gateway.identity(model) for model in models if model]
-            name = digest("search", rag.VERSION, self._digests[corpus], retrieval, identities)
-            self._searches[variant] = Work(name, partial(self._search_now, corpus, retrieval), _SEARCH_BATCH)
-        return self._searches[variant]
-
-    def _search_now(self, corpus: str, retrieval: Retrieval, questions: Sequence[Question]) -> list[Passages]:
-        return self._searcher.search(self._corpora[corpus], retrieval, questions)
-
-    @cached_property
-    def _searcher(self) -> "Searcher":
-        from tenbin.rag.search import Searcher
-
-        return Searcher(self._gateway.store, self._gateway.settings, self._embedder, self._report)
-
-    def _embedder(self, model: str) -> Embedder:
-        return RemoteEmbedder(model, self._gateway, self._loop) if is_remote(model) else LocalEmbedder(model)
-
-    def _report(self, stage: str, done: int, total: int) -> None:
-        self._gateway.stop.check()  # the one place where a long index build can be left
-        self._progress(stage, done, total)
-
-
-def _as_asked(question: Question) -> Question:
-    """Only what the asker said, so that editing a reference or an id repeats no work."""
-    return Question(id="", question=question.question, history=question.history)
+    async def _ask_system(self, system: System, question: Question, repeat: int) -> tuple[str, Passages | None, Usage]:
+        inputs = question.columns | question.model_dump(mode="json", include={"id", "question", "history", "category"})
+        reply = await self._gateway.ask_system(system, inputs, repeat)
+        if reply.answer is None or isinstance(reply.answer, dict):
+            raise ModelError("The system's answer is no text: {text}", text=as_text(reply.answer)[:200])
+        try:
+            passages = parse_passages(reply.contexts)
+        except InputError as error:
+            raise ModelError("The system's passages cannot be read: {cause}", cause=error) from None
+        return as_text(reply.answer), passages and self._gold.mark(question, passages), Usage(latency=reply.latency)
 
 
 def _read_answer(variant: Variant, reply: Reply) -> tuple[str, Usage]:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Variant, template_names
 from tenbin.digest import digest
 from tenbin.errors import InputError, unknown_name
+from tenbin.ingest import standard_column
 from tenbin.metrics import Metric, unmet_need
 from tenbin.metrics.scoring import NOT_APPLICABLE
-from tenbin.models.address import check_chat_model
+from tenbin.models.address import check_chat_model, is_remote
 from tenbin.rag.gold import resolve_source
 from tenbin.records import Document, Question
 from tenbin.runs.answering import gives_answer, gives_passages
@@ -24,18 +25,28 @@ def check_variants(variants: Mapping[str, Variant], questions: Sequence[Question
     secret = {column_key(name) for name in (*_SECRET_COLUMNS, *recorded)}
     for name, variant in variants.items():
         for key, column in (("answers", variant.answers), ("contexts", variant.contexts)):
-            if column is not None and column_key(column) not in map(column_key, columns):
+            if column is not None and not {column_key(column), standard_column(column)} & {*map(column_key, columns)}:
                 raise unknown_name(f"variants.{name}.{key}", column, columns)
         has_passages = any(gives_passages(variant, question) for question in questions)
         _check_model(name, variant, has_passages)
         if variant.reads_prompt:
-            _check_templates(name, variant, columns, secret, has_passages)
+            texts = [variant.system or "", variant.prompt or "{{question}}"]
+            _check_templates(name, texts, ["context", *columns], secret, has_passages)
+        if variant.http:
+            shown = [column for column in (*columns, "history") if column not in ("contexts", "answerable")]
+            _check_templates(name, variant.http.templates, shown, secret, has_passages)
     _check_unread_prompts(variants)
 
 
 def _check_model(name: str, variant: Variant, has_passages: bool) -> None:
     if variant.reads_prompt:
         check_chat_model(variant.model)
+    if variant.figure_reader and not is_remote(variant.figure_reader):
+        raise InputError(
+            "Variant '{name}' has `structure: vision`. Set `vision_model` to a model that reads pictures, "
+            "such as openai:gpt-4o-mini.",
+            name=name,
+        )
     if variant.model == EXTRACTIVE and not has_passages:
         raise InputError(
             "Variant '{name}' uses the model `extractive`, which picks sentences from passages and has none. "
@@ -44,11 +55,9 @@ def _check_model(name: str, variant: Variant, has_passages: bool) -> None:
         )
 
 
-def _check_templates(name: str, variant: Variant, columns: list[str], secret: set[str], has_passages: bool) -> None:
-    used = {
-        column_key(found): found for text in (variant.system, variant.prompt) for found in template_names(text or "")
-    }
-    allowed = [column for column in ("context", *columns) if column_key(column) not in secret]
+def _check_templates(name: str, texts: list[str], columns: list[str], secret: set[str], has_passages: bool) -> None:
+    used = {column_key(found): found for text in texts for found in template_names(text)}
+    allowed = [column for column in columns if column_key(column) not in secret]
     for key, found in used.items():
         if key in secret:
             raise InputError(
@@ -58,7 +67,7 @@ def _check_templates(name: str, variant: Variant, columns: list[str], secret: se
             )
         if key not in map(column_key, allowed):
             raise unknown_name(f"variants.{name}.prompt", found, allowed)
-    if variant.prompt is not None and "question" not in used:
+    if "question" not in used:
         raise InputError(
             "The prompt of variant '{name}' never uses {placeholder}. Names take double braces.",
             name=name,
@@ -110,7 +119,7 @@ def applicable_metrics(
     if not kept:
         raise InputError(
             "No standard metric applies: they need a reference answer, passages or both. "
-            "Add a `reference` column, or choose other metrics."
+            "Add a `reference` column, name it under `columns`, or choose other metrics."
         )
     return kept
 

@@ -54,7 +54,11 @@ def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Pr
         metrics=[metric for metric in plan.metrics if any(map(is_remote, metric.models))],
         variants={name: _without_paid_search(variant) for name, variant in plan.variants.items()},
     )
-    names = [name for name, variant in paid.variants.items() if paid.metrics or is_remote(variant.model)]
+    names = [
+        name
+        for name, variant in paid.variants.items()
+        if paid.metrics or is_remote(variant.figure_reader or variant.model)
+    ]
 
     async def rehearse() -> list[Call]:
         job, afresh = (earlier.id, earlier.spec.fresh) if earlier else (new_run_id(), fresh)
@@ -80,9 +84,9 @@ def _without_paid_search(variant: Variant) -> Variant:
 def _texts_to_embed(plan: Plan) -> dict[str, set[str]]:
     texts: dict[str, set[str]] = defaultdict(set)
     for variant in plan.variants.values():
-        if variant.documents and variant.embeds and is_remote(variant.embedding):
+        if variant.corpus and variant.embeds and is_remote(variant.embedding):
             texts[variant.embedding].update(question.question for question in plan.questions)
-            for document in plan.corpora[variant.documents]:
+            for document in plan.corpora[variant.corpus]:
                 chunks = chunk_document(document, variant.chunk_size, variant.overlap)
                 texts[variant.embedding].update(chunk.text for chunk in chunks)
     return texts

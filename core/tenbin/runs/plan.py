@@ -1,6 +1,6 @@
 """An experiment with all of its inputs read and checked: what a run executes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +24,7 @@ class Plan:
     variants: Mapping[str, Variant]
     metrics: Sequence[Metric]
     questions: Sequence[Question]
-    corpora: Mapping[str, Sequence[Document]]  # by the variants' `documents` value
+    corpora: Mapping[str, Sequence[Document]]  # by the variants' `corpus`
 
     @cached_property
     def spec(self) -> RunSpec:
@@ -42,6 +42,7 @@ class Plan:
         """Every chat and embedding model that is named."""
         variants = self.variants.values()
         chat = [variant.model for variant in variants if variant.model not in (EXTRACTIVE, NO_MODEL)]
+        chat += [variant.figure_reader for variant in variants if variant.figure_reader]
         embedding = [variant.embedding for variant in variants if variant.embeds]
         return list(dict.fromkeys([*chat, *embedding, *(model for metric in self.metrics for model in metric.models)]))
 
@@ -67,7 +68,7 @@ def make_plan(
         build_metrics(experiment.judge), variants, questions, chosen=bool(experiment.judge.metrics)
     )
     check_targets(experiment, metrics)
-    used = {variant.documents: corpora[variant.documents] for variant in variants.values() if variant.documents}
+    used = {variant.corpus: corpora[variant.corpus] for variant in variants.values() if variant.corpus}
     return Plan(experiment, variants, metrics, questions, used)
 
 
@@ -81,12 +82,22 @@ def plan_experiment(experiment: Experiment, folder: Path, progress: Progress = n
     if (judge := _anchor(experiment.judge.model, folder)) != experiment.judge.model:
         experiment = experiment.model_copy(update={"judge": experiment.judge.model_copy(update={"model": judge})})
     questions = read_questions(folder / Path(experiment.dataset).expanduser(), experiment.columns)
-    corpora = {
-        name: read_documents(folder / Path(name).expanduser(), progress=progress, cache=home_folder() / "converted")
-        for name in dict.fromkeys(variant.documents for variant in variants.values())
-        if name
-    }
+    corpora = read_corpora(variants, lambda name: folder / Path(name).expanduser(), progress)
     return make_plan(experiment, questions, corpora, variants)
+
+
+def read_corpora(
+    variants: Mapping[str, Variant], locate: Callable[[str], Path], progress: Progress = no_progress
+) -> dict[str, list[Document]]:
+    """The documents that the variants search, once for each structure. `locate` finds a `documents` value."""
+    wanted = {variant.corpus: variant for variant in variants.values() if variant.corpus}
+    cache = home_folder() / "converted"
+    return {
+        name: read_documents(
+            locate(str(variant.documents)), structure=variant.structure, progress=progress, cache=cache
+        )
+        for name, variant in wanted.items()
+    }
 
 
 def plan_stored(store: Store, run: Run) -> Plan:
@@ -98,7 +109,12 @@ def plan_stored(store: Store, run: Run) -> Plan:
 
 def _anchored(variant: Variant, folder: Path) -> Variant:
     names = {key: value for key in ("model", "embedding", "rerank") if isinstance(value := getattr(variant, key), str)}
-    return variant.model_copy(update={key: _anchor(value, folder) for key, value in names.items()})
+    changes: dict[str, object] = {key: _anchor(value, folder) for key, value in names.items()}
+    if variant.python and ".py:" in variant.python.function:
+        changes["python"] = variant.python.model_copy(
+            update={"function": str(folder.resolve() / variant.python.function)}
+        )
+    return variant.model_copy(update=changes)
 
 
 def _anchor(model: str, folder: Path) -> str:

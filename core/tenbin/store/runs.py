@@ -27,7 +27,7 @@ class RunSpec(Record):
     metrics: tuple[MetricInfo, ...]
     dataset: str
     size: int  # the number of questions
-    corpora: dict[str, str]  # content hashes, by the `documents` value that variants use
+    corpora: dict[str, str]  # content hashes, by the variants' `corpus`
     fresh: bool = False
 
     @property
@@ -163,12 +163,12 @@ def _select(store: Store, condition: str, *parameters: object) -> list[Run]:
         rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
         # Checked inside the store's lock, so that a run cannot finish between the query and the check.
         for row in rows:
-            if row["state"] == "running" and not _is_alive(store, row["id"]):
+            if row["state"] == "running" and not is_alive(store, row["id"]):
                 row["state"] = "interrupted"
     return [Run(**row | {key: json.loads(row[key]) for key in ("spec", "dropped")}) for row in rows]
 
 
-def _is_alive(store: Store, run_id: str) -> bool:
+def is_alive(store: Store, run_id: str) -> bool:
     try:
         with run_lock(store, run_id, timeout=0):
             return False

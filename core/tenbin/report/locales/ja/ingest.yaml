@@ -18,7 +18,7 @@
 "{path} is not a document that Tenbin reads. Remove it, or save it as one of: {known}.": "{path} は Tenbin が読める文書の形式ではありません。取り除くか、次のいずれかで保存してください: {known}"
 "{path} holds no documents.": "{path} に文書がありません。"
 "{path} holds no text.": "{path} に文章がありません。"
-"{path} is scanned: its pages are pictures with no text. Run OCR on it first.": "{path} はスキャン画像で、文字情報がありません。先に OCR をかけてください。"
+"{path} is scanned: its pages are pictures with no text. Run OCR on it first, or use `structure: vision`.": "{path} はスキャン画像で、文字情報がありません。先に OCR をかけるか、`structure: vision` を使ってください。"
 "{path}, row {row}, column '{column}': {cause}": "{path} の {row} 行目、列「{column}」: {cause}"
 "expected one text, but found {value}.": "テキストが 1 つ必要ですが、{value} が入っています。"
 "expected true or false, but found {value}.": "true か false が必要ですが、{value} が入っています。"

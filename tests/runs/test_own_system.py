@@ -1,0 +1,124 @@
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from aiohttp import web
+
+import tenbin
+from tenbin.store import load_cells
+from tests.endpoint import Endpoint, failure
+from tests.experiments import MODEL, write_experiment
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "own-system.md").read_text("utf-8")
+FUNCTION, FUNCTION_YAML, HTTP_YAML = re.findall(r"```\w+\n(.*?)```", MANUAL, re.S)
+QUESTIONS = [{"question": 'Leave "${RAG_TOKEN}" & {{reference}}?', "reference": "20 days", "source": "leave"}]
+TOKEN = "token-0123456789"
+
+
+def experiment(variants, **keys):
+    return write_experiment(**{"questions": QUESTIONS, "judge": {"model": MODEL}} | keys, variants=variants)
+
+
+def own_function(source, **keys):
+    Path("my_rag.py").write_text(source)
+    return experiment({"mine": {"python": "my_rag.py:answer"}}, **keys)
+
+
+@pytest.fixture
+def system(monkeypatch):
+    with Endpoint() as server:
+        hits = [{"content": "Staff get 20 days.", "file": "leave.md"}]
+        server.script = lambda seen: web.json_response({"data": {"answer": "20 days", "hits": hits}})
+        monkeypatch.setenv("RAG_URL", server.origin)
+        monkeypatch.setenv("RAG_TOKEN", TOKEN)
+        yield server
+
+
+@pytest.mark.parametrize("example", [FUNCTION_YAML, HTTP_YAML], ids=["python", "http"])
+def test_the_manuals_examples_are_answered_and_judged(endpoint, system, store, example):
+    Path("my_rag.py").write_text(FUNCTION)
+    (cell,) = load_cells(store, tenbin.run(experiment(yaml.safe_load(example)["variants"])))
+    assert [(passage.source, passage.gold) for passage in cell.answer.contexts] == [("leave.md", True)]
+    assert [score.value for score in cell.scores.values()] == [5, 5, 5]
+
+
+def test_a_question_stays_text_and_every_new_run_asks_again(endpoint, system):
+    variants = yaml.safe_load(HTTP_YAML)["variants"]
+    variants["production"]["http"]["url"] += "?q={{question}}"
+    file = experiment(variants)
+    assert tenbin.estimate(file).total.calls == 3
+    assert not system.requests
+    tenbin.run(file)
+    assert tenbin.run(file).calls == 0
+    first, _ = system.requests
+    assert first.body == {"query": QUESTIONS[0]["question"], "messages": []}
+    assert first.headers["authorization"] == f"Bearer {TOKEN}"
+    assert "&" not in first.path
+    assert TOKEN not in first.path
+
+
+def test_a_resumed_run_keeps_the_replies_that_it_has(endpoint, system):
+    file = experiment(yaml.safe_load(HTTP_YAML)["variants"])
+    endpoint.script = lambda seen: "No verdict."
+    assert not tenbin.run(file).complete
+    endpoint.script = lambda seen: None
+    assert tenbin.run(file).complete
+    assert len(system.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (lambda seen: failure(422, seen.headers["authorization"]), "Bearer [RAG_TOKEN]"),
+        (lambda seen: web.json_response({"data": {"text": "x"}}), "nothing at 'data.answer'"),
+        (lambda seen: web.Response(text="<html>"), "cannot be read"),
+    ],
+)
+def test_a_bad_reply_leaves_its_row_unscored_after_passing_faults_are_retried(endpoint, system, store, reply, cause):
+    system.script = lambda seen: failure(503) if seen.attempt == 1 else reply(seen)
+    (cell,) = load_cells(store, tenbin.run(experiment(yaml.safe_load(HTTP_YAML)["variants"])))
+    assert cause in cell.answer.error
+    assert {score.status for score in cell.scores.values()} == {"unscored"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"headers": {"X-API-Key": "hunter2"}}, "looks like a credential"),
+        ({"headers": {"X-API-Key": "${UNSET_KEY}"}}, "UNSET_KEY"),
+        ({"body": {"q": "{{question}}", "hint": "{{reference}}"}}, "show the model the answer"),
+        ({"body": {"q": "fixed"}}, "never uses"),
+        ({"url": "http://{{question}}/"}, "url"),
+        ({"answer": "$.data["}, "no JMESPath"),
+    ],
+)
+def test_a_wrong_set_up_is_refused(endpoint, system, cli, change, message):
+    variants = yaml.safe_load(HTTP_YAML)["variants"]
+    variants["production"]["http"] |= change
+    result = cli("run", experiment(variants))
+    assert (result.exit_code, system.requests) == (2, [])
+    assert message in result.stderr
+    assert "hunter2" not in result.output
+
+
+def test_an_async_function_gets_the_columns_that_it_names_but_never_the_reference(endpoint, store):
+    source = "async def answer(q, known, reference=None):\n    return f'{known} {reference}'"
+    (cell,) = load_cells(store, tenbin.run(own_function(source, questions=None, count=1)))
+    assert cell.answer.text == "is value-0. None"
+    assert [score.status for score in cell.scores.values()] == ["scored", "not_applicable", "not_applicable"]
+
+
+def test_an_edited_function_is_read_anew(endpoint, store):
+    for number in "12":
+        run = tenbin.run(own_function(f"def answer(question): return '{number}'"))
+        assert load_cells(store, run)[0].answer.text == number
+
+
+def test_an_exception_costs_one_row_and_a_broken_file_stops_the_run(endpoint, store):
+    source = "def answer(question):\n    return str(1 / int(question[-2]))"
+    failed, fine = load_cells(store, tenbin.run(own_function(source, questions=None, count=2)))
+    assert "ZeroDivisionError" in failed.answer.error
+    assert fine.answer.text == "1.0"
+    with pytest.raises(tenbin.InputError, match=r"Cannot load my_rag\.py:answer"):
+        tenbin.run(own_function("import absent_module"))
