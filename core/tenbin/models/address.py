@@ -72,6 +72,12 @@ class Address:
         return key or None
 
 
+def is_configured(endpoint: str, settings: Settings) -> bool:
+    """Whether the operator has defined it, or has set a standard one's address or OpenAI's key."""
+    variables = [_URL_VARIABLES.get(endpoint, ""), "OPENAI_API_KEY" if endpoint == "openai" else ""]
+    return endpoint in settings.endpoints or any(os.environ.get(name, "").strip() for name in variables)
+
+
 def locate(model: str, settings: Settings) -> Address:
     """The endpoint of a remote model."""
     check_chat_model(model)

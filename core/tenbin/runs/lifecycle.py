@@ -21,8 +21,9 @@ _NO_LIMITS = Limits()
 
 
 def fingerprint(plan: Plan, settings: Settings) -> str:
-    """Equal for two runs with identical inputs."""
-    return digest(plan.spec, [identity(model, settings) for model in plan.models])
+    """Equal for two runs with identical inputs. The name is left out, so that a renamed run still resumes."""
+    spec = plan.spec.model_dump(mode="json", exclude={"experiment": {"name"}})
+    return digest(spec, [identity(model, settings) for model in plan.models])
 
 
 def resumable_run(store: Store, plan: Plan, settings: Settings, *, fresh: bool) -> Run | None:

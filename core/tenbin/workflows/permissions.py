@@ -1,0 +1,223 @@
+"""The one check on whatever a browser asks Tenbin to run, and the operator's cap on what that may spend.
+
+Keys are allowed by name, so that one which is added to the experiment file later is refused until it is listed here.
+Datasets and documents are held to the library by `workflows.drafts`, which looks them up and takes no path.
+"""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cache
+from typing import Literal, get_origin
+
+from tenbin.config import (
+    BUILTIN,
+    DEFAULT_EMBEDDING,
+    DEFAULT_RERANKER,
+    EXTRACTIVE,
+    NO_MODEL,
+    Experiment,
+    Judge,
+    Settings,
+    Variant,
+    load_experiment,
+)
+from tenbin.config.judges import Choice, is_file, source_of
+from tenbin.errors import InputError
+from tenbin.metrics.catalogue import ENTRIES
+from tenbin.models.address import is_configured, is_remote
+from tenbin.models.gateway import Limits
+from tenbin.models.prices import cost_of
+from tenbin.store import Run, Store, list_runs
+from tenbin.store.runs import new_run_id, run_lock
+from tenbin.store.spending import committed_since, record_allowance
+from tenbin.workflows.demo import DEMOS
+
+EXPERIMENT_KEYS = {
+    *("name", "description", "dataset", "columns", "documents", "judge", "target"),
+    *("defaults", "variants", "sweep", "limit", "repeats", "race"),
+}
+VARIANT_KEYS = {
+    *("model", "system", "prompt", "temperature", "seed", "max_tokens", "documents", "answers", "contexts"),
+    *("retriever", "fusion", "embedding", "rerank", "compress", "chunk_size", "overlap", "context_chars", "top_k"),
+}
+JUDGE_KEYS = {"model", "metrics", "temperature", "seed", "max_tokens"}
+
+Use = Literal["chat", "embedding", "rerank"]
+
+
+def check_experiment(store: Store, settings: Settings, experiment: Experiment) -> None:
+    """Refuse any key, model or endpoint that the operator has not allowed. Nothing is read or called before this."""
+    check_keys(experiment)
+    check_models(store, settings, _variant_models(experiment.resolve_variants().values()))
+    check_judge(store, settings, experiment.judge)
+
+
+def check_keys(experiment: Experiment) -> None:
+    _check_listed(experiment.model_fields_set, EXPERIMENT_KEYS)
+    for variant in (experiment.defaults, *experiment.variants.values()):
+        _check_listed(variant.model_fields_set, VARIANT_KEYS)
+    _check_listed(experiment.sweep, VARIANT_KEYS)
+
+
+def check_judge(store: Store, settings: Settings, judge: Judge) -> None:
+    """For one judge's definition, pass `Judge(metrics=[definition])`."""
+    _check_listed(judge.model_fields_set, JUDGE_KEYS)
+    for source in filter(None, map(source_of, judge.metrics)):
+        if is_file(source):
+            raise InputError(
+                "The metric '{name}' is a file on the server, which the dashboard does not read. "
+                "Write the judge into the experiment, or save it on the Judges page.",
+                name=source,
+            )
+    check_models(store, settings, _judge_models(judge))
+
+
+def check_models(store: Store, settings: Settings, models: Iterable[tuple[Use, str]]) -> None:
+    unlisted = []
+    for use, model in dict.fromkeys(models):
+        if use != "rerank" and is_remote(model):
+            if not is_configured(endpoint := model.partition(":")[0], settings):
+                raise InputError(
+                    "{model} needs the endpoint '{endpoint}', which is not set up. The operator can set its "
+                    "variables, such as OPENAI_API_KEY, or define it in tenbin.toml.",
+                    model=model,
+                    endpoint=endpoint,
+                )
+        elif _bare(model) not in _vouched_for(settings):
+            unlisted.append(model)
+    used = {_bare(model) for _, model in _run_models(list_runs(store))} if unlisted else set()
+    for model in unlisted:
+        if _bare(model) not in used:
+            raise InputError(
+                "The dashboard may not load the model '{model}'. Choose one from the list, or ask the operator to "
+                "add it to `models` under [dashboard] in tenbin.toml.",
+                model=model,
+            )
+
+
+def offered_models(settings: Settings, runs: Iterable[Run], use: Use) -> list[str]:
+    """Models that pass the check. Any other model of an endpoint that is set up passes too."""
+    listed = [*settings.dashboard.models, *settings.prices]
+    # The operator's list does not say what each is for, but a chat model always has a prefix.
+    fitting = [model for model in listed if (":" in model) == (use == "chat")]
+    known = [model for kind, model in (*_shipped(), *_run_models(runs)) if kind == use]
+    return [
+        model
+        for model in dict.fromkeys([*fitting, *known])
+        if (
+            is_configured(model.partition(":")[0], settings)
+            if is_remote(model)
+            else model in known or model in settings.dashboard.models
+        )
+    ]
+
+
+def limits_for(store: Store, settings: Settings, budget: float | None = None) -> Limits:
+    """The least of the user's budget, the operator's for one job, and what is left of the month's.
+
+    Start work through `allowance` or `start_within_limits`, which also keep that sum from other jobs.
+    """
+    caps = [budget, settings.dashboard.budget]
+    if (monthly := settings.dashboard.monthly_budget) is not None:
+        month = datetime.now(UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+        caps.append(max(0.0, monthly - committed_since(store, month.timestamp())))
+    return Limits(min((cap for cap in caps if cap is not None), default=None))
+
+
+def start_within_limits(
+    store: Store, settings: Settings, models: Collection[str], budget: float | None, start: Callable[[Limits], Run]
+) -> Run:
+    """Call `start`, which launches a run on these models, with what the run may spend."""
+    with store.lock("spending"):
+        limits, since = _granted(store, settings, models, budget), time.time()
+        before = {run.id for run in list_runs(store) if run.state == "running"}
+        run = start(limits)
+        if run.id not in before:  # a second click leaves the first one's allowance as it is
+            _hold(store, settings, run.id, since, limits)
+        return run
+
+
+@contextmanager
+def allowance(
+    store: Store, settings: Settings, purpose: str, models: Collection[str], budget: float | None = None
+) -> Iterator[tuple[str, Limits]]:
+    """A job's name and limits for a Gateway, for work on these models that the page waits for."""
+    job = f"{purpose}-{new_run_id()}"
+    with run_lock(store, job, timeout=-1):
+        with store.lock("spending"):
+            limits = _granted(store, settings, models, budget)
+            _hold(store, settings, job, time.time(), limits)
+        yield job, limits
+
+
+def _granted(store: Store, settings: Settings, models: Collection[str], budget: float | None) -> Limits:
+    limits = limits_for(store, settings, budget)
+    if limits.budget is None:
+        return limits
+    if all(cost_of(model, settings, 1, 1) == 0 for model in models if is_remote(model)):
+        return Limits(0)
+    if limits.budget == 0:
+        raise InputError(
+            "There is no budget left for paid models. Wait for running jobs to end, or ask the operator to raise "
+            "the budget under [dashboard] in tenbin.toml."
+        )
+    return limits
+
+
+def _hold(store: Store, settings: Settings, job: str, since: float, limits: Limits) -> None:
+    if limits.budget and settings.dashboard.monthly_budget is not None:
+        record_allowance(store, job, since, limits.budget)
+
+
+def _check_listed(keys: Iterable[str], allowed: Collection[str]) -> None:
+    for key in keys:
+        if key not in allowed:
+            raise InputError("`{key}` cannot be used from the dashboard. Run this with `tenbin run`.", key=key)
+
+
+def _bare(model: str) -> str:
+    return model.removeprefix("local:")
+
+
+def _vouched_for(settings: Settings) -> set[str]:
+    models = (*settings.dashboard.models, *(model for _, model in _shipped()))
+    return {_bare(model) for model in models if not is_remote(model)}
+
+
+@cache
+def _shipped() -> list[tuple[Use, str]]:
+    found: list[tuple[Use, str]] = [("embedding", DEFAULT_EMBEDDING), ("rerank", DEFAULT_RERANKER)]
+    for demo in map(load_experiment, DEMOS):
+        found += [*_variant_models(demo.resolve_variants().values()), *_judge_models(demo.judge)]
+    return found
+
+
+def _run_models(runs: Iterable[Run]) -> Iterator[tuple[Use, str]]:
+    for run in runs:
+        yield from _variant_models(run.spec.variants.values())
+        yield from _judge_models(run.spec.experiment.judge)
+
+
+def _variant_models(variants: Iterable[Variant]) -> Iterator[tuple[Use, str]]:
+    for variant in variants:
+        if variant.model not in (EXTRACTIVE, NO_MODEL):
+            yield "chat", variant.model
+        yield "embedding", variant.embedding
+        if variant.reranker:
+            yield "rerank", variant.reranker
+
+
+def _judge_models(judge: Judge) -> Iterator[tuple[Use, str]]:
+    items = [item for item in judge.metrics if not isinstance(item, str)]
+    for model in (judge.model, *(model for item in items for model in item.model)):
+        if model != BUILTIN:
+            yield "chat", model
+    for item in items:
+        if isinstance(item, Choice) and (entry := ENTRIES.get(str(source_of(item)).partition("@")[0])):
+            # Any free text in an option may name a model, unless it is the metric's own default.
+            for key, value in item.options.items():
+                field = entry.options.model_fields.get(key)
+                if field and get_origin(field.annotation) is not Literal and value != entry.defaults[key]:
+                    yield from (("embedding", str(value)),) if isinstance(value, str | list | dict) else ()

@@ -1,0 +1,110 @@
+import time
+
+import pytest
+
+from tenbin.config import DEFAULT_RERANKER, Experiment, Settings, Variant
+from tenbin.errors import InputError
+from tenbin.records import Usage
+from tenbin.store.housekeeping import delete_run
+from tenbin.store.journal import Call, Entries, commit
+from tenbin.store.runs import run_lock, set_state
+from tenbin.workflows import permissions
+from tenbin.workflows.permissions import allowance, check_experiment, limits_for, offered_models, start_within_limits
+from tests.experiments import MODEL
+from tests.stored import stored_run
+
+STRANGER = "someone/model"
+
+
+def check(store, settings=None, **keys):
+    experiment = Experiment.check({"name": "x", "dataset": "q", "documents": "d", "variants": {"A": {}}} | keys, "x")
+    check_experiment(store, Settings.check(settings or {}, "settings"), experiment)
+
+
+def capped(**dashboard):
+    return Settings.check({"dashboard": dashboard}, "settings")
+
+
+def pay(store, job, dollars, when=None):
+    commit(store, job, Entries(calls=[Call(MODEL, "answer", Usage(cost=dollars), when or time.time())]))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"defaults": {"model": f"local:{STRANGER}"}},
+        {"variants": {"A": {"embedding": STRANGER}}},
+        {"sweep": {"rerank": [True, STRANGER]}},
+        {"judge": {"model": f"local:{STRANGER}"}},
+        {"judge": {"metrics": [{"name": "faithfulness", "model": ["builtin", f"local:{STRANGER}"]}]}},
+    ],
+)
+def test_a_local_model_needs_the_operators_word(store, keys):
+    with pytest.raises(InputError, match="may not load the model"):
+        check(store, **keys)
+    check(store, {"dashboard": {"models": [STRANGER]}}, **keys)
+
+
+def test_shipped_models_and_those_of_stored_runs_are_allowed_and_offered(store):
+    check(store, defaults={"model": "local:google/flan-t5-base", "rerank": DEFAULT_RERANKER})
+    run = stored_run(store, {"A": [5]}, defaults={"model": f"local:{STRANGER}"})
+    check(store, defaults={"model": f"local:{STRANGER}"})
+    assert offered_models(Settings(), [run], "chat") == ["local:google/flan-t5-base", f"local:{STRANGER}"]
+
+
+def test_an_endpoint_must_be_set_up(store, monkeypatch):
+    for model in (MODEL, "azure:gpt", "ours:gpt", "http://127.0.0.1/v1"):
+        with pytest.raises(InputError, match="is not set up"):
+            check(store, defaults={"model": model})
+    check(store, {"endpoints": {"ours": {"base_url": "http://127.0.0.1/v1"}}}, defaults={"model": "ours:gpt"})
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+    check(store, defaults={"model": MODEL})
+    assert MODEL in offered_models(Settings(), [], "chat")
+    with pytest.raises(InputError, match="may not load"):  # a reranker is always local, whatever its name
+        check(store, defaults={"rerank": MODEL})
+
+
+@pytest.mark.parametrize("keys", [{"defaults": {"seed": 1}}, {"variants": {"A": {"seed": 1}}}, {"sweep": {"seed": 1}}])
+def test_a_key_that_is_not_listed_is_refused_wherever_it_stands(store, monkeypatch, keys):
+    assert permissions.VARIANT_KEYS.issubset(Variant.model_fields)
+    monkeypatch.setattr(permissions, "VARIANT_KEYS", permissions.VARIANT_KEYS - {"seed"})
+    with pytest.raises(InputError, match="`seed` cannot be used from the dashboard"):
+        check(store, **keys)
+
+
+@pytest.mark.parametrize("metric", ["judges/tone.yaml", {"name": "tone", "use": "tone.YML"}])
+def test_a_judge_is_not_read_from_the_server(store, metric):
+    with pytest.raises(InputError, match="is a file on the server"):
+        check(store, judge={"metrics": [metric]})
+
+
+def test_the_tightest_cap_holds_and_last_months_calls_do_not_count(store):
+    assert limits_for(store, Settings(), None).budget is None
+    assert [limits_for(store, capped(budget=2), wish).budget for wish in (None, 1, 3)] == [2, 1, 2]
+    pay(store, "old", 100, time.time() - 32 * 86400)
+    run = stored_run(store, {"A": [5]})
+    pay(store, run.id, 9)
+    delete_run(store, run)
+    assert limits_for(store, capped(budget=2, monthly_budget=10)).budget == 1
+
+
+def test_a_job_under_way_holds_its_share_of_the_month(store):
+    settings = capped(budget=6, monthly_budget=10)
+    with allowance(store, settings, "test", [MODEL]) as (job, first):
+        pay(store, job, 1)
+        with allowance(store, settings, "test", [MODEL]) as (_, second):
+            assert (first.budget, second.budget) == (6, 4)
+            with pytest.raises(InputError, match="no budget left"), allowance(store, settings, "test", [MODEL]):
+                pass
+            with allowance(store, settings, "test", ["local:free"]) as (_, free):
+                assert free.budget == 0
+    assert limits_for(store, capped(monthly_budget=10)).budget == 9
+
+
+def test_a_background_run_holds_its_share_for_as_long_as_it_lives(store):
+    settings, run = capped(monthly_budget=10), stored_run(store, {"A": [5]})
+    with run_lock(store, run.id, 0):
+        start_within_limits(store, settings, [MODEL], 7, lambda _: set_state(store, run.id, "running") or run)
+        start_within_limits(store, settings, [MODEL], 1, lambda _: run)
+        assert limits_for(store, settings).budget == 3
+    assert limits_for(store, settings).budget == 10
