@@ -40,7 +40,7 @@ def experiment(**sweep):
 
 def test_only_vision_finds_what_a_chart_shows_and_it_is_read_once(endpoint, store, report):
     endpoint.script = lambda seen: f"```markdown\n{CHART}\n```" if is_picture(seen) else None
-    file = experiment(structure=["plain", "markdown", "vision"], chunk_size=[400, 500])
+    file = experiment(structure=["plain", "markdown", "vision"], chunk_size=[800, 1000])
     assert tenbin.estimate(file).total.calls == 4
     cells = load_cells(store, tenbin.run(file))
     assert [cell.scores["retrieval_correctness"].value for cell in cells] == [1, 1, 1, 1, 5, 5]
