@@ -9,12 +9,16 @@ if TYPE_CHECKING:
     from tenbin.errors import InputError as InputError
     from tenbin.errors import TenbinError as TenbinError
     from tenbin.workflows.compare import compare as compare
+    from tenbin.workflows.diagnose import diagnose as diagnose
+    from tenbin.workflows.leaderboard import leaderboard as leaderboard
 
 # Each name's module is imported on first use, so that the command line starts quickly.
 _PUBLIC = {
     "run": "api",
     "estimate": "api",
     "compare": "workflows.compare",
+    "leaderboard": "workflows.leaderboard",
+    "diagnose": "workflows.diagnose",
     "InputError": "errors",
     "TenbinError": "errors",
 }

@@ -39,12 +39,8 @@ def paired_difference(
     For passes this is the exact McNemar test. Pass shares and graded scores change by less than a whole pair, so
     their changes are counted in steps, sized to give the counts the variance of the changes themselves.
     """
-    low, high = score_range(np.concatenate([a, b]), low, high)
-    span, n = high - low, len(a)
-    changes = (b - a) / span
-    up, down = float(changes[changes > 0].sum()), abs(float(changes[changes < 0].sum()))
-    # An imagined change across the whole scale, one each way, stands for the rare large ones that a sample misses.
-    step = (float(np.square(changes).sum()) + 2) / (up + down + 2)
+    n = len(a)
+    up, down, step, span = _changes(a, b, low, high)
     p_value = mcnemar_p(up / step, down / step)
     least, most = mcnemar_interval(up / step, down / step, n / step, alpha)
     winner: Verdict = "b" if (up > down) == higher_is_better else "a"
@@ -58,6 +54,23 @@ def paired_difference(
         discordance=(up + down) / n,
         step=step,
     )
+
+
+def gain_p(a: Floats, b: Floats, low: float = 0, high: float = 1) -> float:
+    """The p-value of `paired_difference`, without the cost of its interval; 1 unless B's scores are the higher."""
+    up, down, step, _ = _changes(a, b, low, high)
+    return mcnemar_p(up / step, down / step) if up > down else 1.0
+
+
+def _changes(a: Floats, b: Floats, low: float, high: float) -> tuple[float, float, float, float]:
+    """The sums of the changes up and down and the size of a step, as shares of the span; and the span."""
+    low, high = score_range(np.concatenate([a, b]), low, high)
+    span = high - low
+    changes = (b - a) / span
+    up, down = float(changes[changes > 0].sum()), abs(float(changes[changes < 0].sum()))
+    # An imagined change across the whole scale, one each way, stands for the rare large ones that a sample misses.
+    step = (float(np.square(changes).sum()) + 2) / (up + down + 2)
+    return up, down, step, span
 
 
 def extreme_cases(

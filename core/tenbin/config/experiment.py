@@ -61,7 +61,7 @@ class Experiment(Config):
         resolved: dict[str, Variant] = {}
         for base_name, base in (self.variants or {"": Variant()}).items():
             for point in [{}] if base.outside else self._sweep_points():
-                label = ",".join(f"{key}={self._label(key, value)}" for key, value in point.items())
+                label = ",".join(f"{key}={self.sweep_label(key, value)}" for key, value in point.items())
                 name = f"{base_name}[{label}]" if base_name and label else base_name or label
                 if name in resolved:
                     raise InputError("Two variants are named '{name}'.", name=name)
@@ -72,7 +72,7 @@ class Experiment(Config):
     def _sweep_points(self) -> list[dict[str, JsonValue]]:
         return [dict(zip(self.sweep, values, strict=True)) for values in itertools.product(*self.sweep.values())]
 
-    def _label(self, key: str, value: JsonValue) -> str:
+    def sweep_label(self, key: str, value: JsonValue) -> str:
         if key in ("prompt", "system"):
             return str(self.sweep[key].index(value) + 1)
         return str(value).lower() if isinstance(value, bool | None) else str(value)

@@ -104,13 +104,7 @@ class Comparison:
 
     @property
     def self_judged(self) -> list[SideResult]:
-        """The sides whose answers the judge's own model wrote, through whichever endpoint."""
-        judge = (self.judge or "").partition(":")[2]
-        return [
-            result
-            for result in (self.a, self.b)
-            if judge and result.side.run.spec.variants[result.variant].model.partition(":")[2] == judge
-        ]
+        return [result for result in (self.a, self.b) if result.side.judged_by_itself(self.info)]
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:

@@ -31,6 +31,11 @@ class Side:
         """Whether a race stopped asking this variant."""
         return self.variant in self.run.dropped
 
+    def judged_by_itself(self, metric: MetricInfo) -> bool:
+        """Whether the judge's own model wrote the answers, through whichever endpoint."""
+        judge = (metric.judge or "").partition(":")[2]
+        return bool(judge) and self.run.spec.variants[self.variant].model.partition(":")[2] == judge
+
 
 @dataclass(frozen=True, eq=False)
 class SideScores:

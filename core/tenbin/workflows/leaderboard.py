@@ -1,0 +1,214 @@
+"""All the variants of a run, ranked, and which of them may be the best."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from tenbin.analysis import ALPHA, Estimate, Floats, Interval, extreme_cases
+from tenbin.analysis.ranking import Challenge, adjusted_means, challenges, rival_p
+from tenbin.config import BUILTIN
+from tenbin.records import MetricInfo
+from tenbin.store import Run, Status, Store, find_run
+from tenbin.workflows.effects import Effect, sweep_effects
+from tenbin.workflows.sides import Side, SideResult, SideScores, load_scores, open_rows, summarize
+
+# best:           every other ranked variant is shown to be behind
+# contender:      not distinguishable from the best
+# behind:         another variant is shown to be better
+# finalist:       still in a race, which tests nothing
+# alone:          the only ranked variant
+# partial:        dropped by a race, or scored on under half as many questions as another variant
+# unscored:       no score yet
+# not_applicable: the metric applies to none of its answers
+Standing = Literal["best", "contender", "behind", "finalist", "alone", "partial", "unscored", "not_applicable"]
+
+# race, incomplete, builtin_judge, self_judged: as for a comparison
+# could_overturn: the rows without a score could bring back a variant that is behind
+# uneven:         the ranked variants were scored on different questions
+Caveat = Literal["race", "incomplete", "could_overturn", "uneven", "builtin_judge", "self_judged"]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    variant: str
+    standing: Standing
+    n: int = 0  # the questions that it has a score for
+    result: SideResult | None = None  # over those questions; None if there are none
+    rank: int | None = None  # shared by ties; None for the last three standings
+    adjusted: float | None = None  # what the rank goes by: `level`, allowing for which questions it has
+    beaten_by: str | None = None
+    p_value: float | None = None  # of its not being the best, corrected
+
+    def __repr__(self) -> str:
+        return f"Entry({self.variant!r}, rank={self.rank}, standing={self.standing!r}, level={self.level})"
+
+    @property
+    def level(self) -> Estimate | None:
+        """The pass rate, or the mean for a metric with no pass mark."""
+        return self.result and (self.result.rate or self.result.mean)
+
+    def to_dict(self) -> dict[str, Any]:
+        own = ("variant", "rank", "standing", "n", "adjusted", "beaten_by", "p_value")
+        summary = ("rate", "mean", "target_met", "cost", "latency", "unscored", "pending", "not_applicable")
+        figures = {name: self.result and getattr(self.result, name) for name in summary}
+        return {name: getattr(self, name) for name in own} | {
+            name: asdict(value) if isinstance(value, Estimate) else value for name, value in figures.items()
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Leaderboard:
+    run: Run
+    info: MetricInfo
+    entries: tuple[Entry, ...]  # every variant: the ranked ones, best first, and then the rest
+    caveats: tuple[Caveat, ...]  # the gravest first
+
+    def __repr__(self) -> str:
+        return f"Leaderboard(metric={self.info.name!r}, top={self.top(3)}, caveats={self.caveats})"
+
+    @property
+    def planned(self) -> bool:
+        return not self.run.spec.experiment.race
+
+    @property
+    def target(self) -> float | None:
+        """The mean score that the experiment calls good enough."""
+        return self.run.spec.experiment.target.get(self.info.name)
+
+    @property
+    def ranked(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.rank]
+
+    @property
+    def contenders(self) -> list[str]:
+        """The ranked variants that no other is shown to beat."""
+        return [entry.variant for entry in self.ranked if entry.standing != "behind"]
+
+    def top(self, count: int) -> list[str]:
+        """The first variants that have scores. Partial ones come only after all the ranked ones."""
+        return [entry.variant for entry in self.entries if entry.result][:count]
+
+    @cached_property
+    def effects(self) -> tuple[Effect, ...]:
+        """Empty without a sweep."""
+        scored = {entry.variant: _outcomes(entry.result.scores, self.info) for entry in self.entries if entry.result}
+        nothing = np.full(self.run.spec.size, np.nan)
+        outcomes = np.array([scored.get(name, nothing) for name in self.run.spec.variants])
+        return sweep_effects(
+            self.run.spec.experiment, outcomes, level_scale(self.info), higher_is_better=direction(self.info) > 0
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "run": self.run.id,
+            "metric": self.info.name,
+            "judge": self.info.judge,
+            "ranked_by": "mean" if self.info.pass_mark is None else "pass_rate",
+            **{name: getattr(self, name) for name in ("planned", "target", "caveats", "contenders")},
+            "variants": [entry.to_dict() for entry in self.entries],
+            "effects": [asdict(effect) for effect in self.effects],
+        }
+
+
+def leaderboard(
+    experiment: str, *, metric: str | None = None, run: str | None = None, store: Store | None = None
+) -> Leaderboard:
+    """Rank the variants of an experiment's run (by default the latest) on a metric (by default the first)."""
+    store = store or Store()
+    return rank_run(store, find_run(store, experiment, run), metric)
+
+
+def rank_run(store: Store, run: Run, metric: str | None = None) -> Leaderboard:
+    info = run.spec.metric(metric)
+    scores = load_scores(store, run, info.name, set(run.spec.variants))
+    counts = {name: int(np.sum(~np.isnan(each.values))) for name, each in scores.items()}
+    results = {
+        name: summarize(Side(run, name), each, ~np.isnan(each.values), info)
+        for name, each in scores.items()
+        if counts[name]
+    }
+    most = max((counts[name] for name in results if name not in run.dropped), default=0)
+    whole = [result for name, result in results.items() if name not in run.dropped and 2 * counts[name] >= most]
+    ranked, could_overturn = _rank(whole, counts, info) if whole else ([], False)
+    placed = {entry.variant for entry in ranked}
+    partial = [Entry(name, "partial", counts[name], results[name]) for name in results if name not in placed]
+    partial.sort(key=lambda entry: (-run.dropped.get(entry.variant, entry.n), -_merit(results[entry.variant], info)))
+    empty = [
+        Entry(name, "not_applicable" if (each.status == Status.NOT_APPLICABLE).all() else "unscored")
+        for name, each in scores.items()
+        if name not in results
+    ]
+    holds: dict[Caveat, object] = {
+        "race": run.spec.experiment.race,
+        "incomplete": not run.complete,
+        "could_overturn": could_overturn,
+        "uneven": len({np.isnan(result.scores.values).tobytes() for result in whole}) > 1,
+        "builtin_judge": info.judge == BUILTIN,
+        "self_judged": any(result.side.judged_by_itself(info) for result in results.values()),
+    }
+    return Leaderboard(run, info, (*ranked, *partial, *empty), tuple(name for name in holds if holds[name]))
+
+
+def direction(info: MetricInfo) -> int:
+    """1 where a higher level is better, else -1. More passes are always better."""
+    return 1 if info.pass_mark is not None or info.higher_is_better else -1
+
+
+def level_scale(info: MetricInfo) -> Interval:
+    return (info.low, info.high) if info.pass_mark is None else (0, 1)
+
+
+def _outcomes(scores: SideScores, info: MetricInfo) -> Floats:
+    return scores.values if info.pass_mark is None else scores.passes
+
+
+def _merit(result: SideResult, info: MetricInfo) -> float:
+    return direction(info) * (result.rate or result.mean).value
+
+
+def _rank(results: Sequence[SideResult], counts: Mapping[str, int], info: MetricInfo) -> tuple[list[Entry], bool]:
+    """The entries, best first, and whether the rows without a score could bring one back from behind."""
+    sign = direction(info)
+    low, high = sorted(sign * end for end in level_scale(info))
+    outcomes = sign * np.array([_outcomes(result.scores, info) for result in results])
+    adjusted = adjusted_means(outcomes)
+    merits = adjusted.round(9)
+    ranks = (merits[:, None] < merits).sum(axis=1) + 1
+    raced = results[0].side.run.spec.experiment.race
+    tests = {} if raced or len(results) == 1 else dict(enumerate(challenges(outcomes, low, high)))
+    # On different questions, A may beat B, B beat C and C beat A. First place stays in, so that some variant does.
+    beaten = {row: test for row, test in tests.items() if test.succeeds and ranks[row] > 1}
+    unbeaten: Standing = "best" if len(beaten) == len(results) - 1 else "contender"
+    if not tests:
+        unbeaten = "finalist" if raced else "alone"
+    entries = [
+        Entry(
+            variant=result.variant,
+            standing="behind" if row in beaten else unbeaten,
+            n=counts[result.variant],
+            result=result,
+            rank=int(ranks[row]),
+            adjusted=float(sign * adjusted[row]),
+            beaten_by=results[beaten[row].rival].variant if row in beaten else None,
+            p_value=tests[row].p_value if tests else None,
+        )
+        for row, result in enumerate(results)
+    ]
+    means = [result.mean.value if info.higher_is_better else -result.mean.value for result in results]
+    order = sorted(range(len(results)), key=lambda row: (ranks[row], -means[row]))
+    fragile = any(_could_return(results[row], results[test.rival], test, info) for row, test in beaten.items())
+    return [entries[row] for row in order], fragile
+
+
+def _could_return(own: SideResult, rival: SideResult, test: Challenge, info: MetricInfo) -> bool:
+    """Whether the test would fail if every open row went for this variant and against its rival."""
+    if not (own.unscored or own.pending or rival.unscored or rival.pending):
+        return False
+    sign = direction(info)
+    low, high = sorted(sign * end for end in level_scale(info))
+    a, b = (sign * (it.scores.repeat_values if it.rate is None else it.scores.repeat_passes) for it in (own, rival))
+    kindest, _ = extreme_cases(a, b, open_rows(own.side, own.scores), open_rows(rival.side, rival.scores), low, high)
+    return test.correction * rival_p(*kindest, low, high) >= ALPHA
