@@ -16,9 +16,12 @@ COMMANDS = {
     "demo": "Run the quick demo, which needs no key.",
     "runs": "List the stored runs.",
     "compare": "Say whether B is better than A.",
+    "leaderboard": "Rank all the variants of a run.",
+    "diagnose": "Say whether the search or the answer is what fails.",
     "export": "Write a run's answers and scores to a file.",
     "report": "Write a comparison as one HTML file.",
     "inspect": "Print a dataset or document as Tenbin reads it.",
+    "generate": "Draft questions from documents.",
     "ui": "Open the dashboard.",
 }
 

@@ -3,6 +3,7 @@
 import math
 
 from tenbin.analysis import Estimate
+from tenbin.records import MetricInfo
 from tenbin.report.i18n import t
 from tenbin.store import Run
 from tenbin.workflows.compare import Caveat, Comparison, SideResult
@@ -56,7 +57,7 @@ def verdict_sentence(comparison: Comparison) -> str:
 
 def supporting_lines(comparison: Comparison) -> list[str]:
     """The figures behind the sentence."""
-    lines = [_metric_line(comparison), *_difference_lines(comparison)]
+    lines = [metric_line(comparison.info), *_difference_lines(comparison)]
     name_a, name_b = side_names(comparison)
     lines.append(
         t(
@@ -114,6 +115,17 @@ def incomplete_line(run: Run) -> str | None:
     return f"{line} {run.message}" if run.message else line
 
 
+def builtin_judge_line() -> str:
+    return t(
+        "Scored by the builtin judge, which needs no key and compares the texts without an LLM. "
+        "Read some of the answers before you rely on it."
+    )
+
+
+def format_seconds(seconds: float | None) -> str:
+    return t("unknown") if seconds is None else t("{seconds:.2f} s", seconds=seconds)
+
+
 def format_cost(dollars: float | None) -> str:
     if dollars is None:
         return t("unknown")
@@ -130,8 +142,7 @@ def _score(value: float, sign: str = "") -> str:
     return f"{value:{sign}.{2 if abs(value) >= 1 else 3}f}"
 
 
-def _metric_line(comparison: Comparison) -> str:
-    info = comparison.info
+def metric_line(info: MetricInfo) -> str:
     if info.pass_mark is None:
         rule = t("higher is better") if info.higher_is_better else t("lower is better")
     elif info.higher_is_better:
@@ -213,7 +224,7 @@ def _side_lines(name: str, result: SideResult) -> list[str]:
             )
         )
     if result.cost is not None or result.latency is not None:
-        seconds = t("unknown") if result.latency is None else t("{seconds:.2f} s", seconds=result.latency)
+        seconds = format_seconds(result.latency)
         cost = format_cost(result.cost)
         lines.append(t("{name}, per answer: cost {cost}, median time {time}.", name=name, cost=cost, time=seconds))
     return lines
@@ -247,12 +258,7 @@ def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
         case "unshared":
             return [t("Questions that only one of the two runs has are left out ({n:,}).", n=comparison.unshared)]
         case "builtin_judge":
-            return [
-                t(
-                    "Scored by the builtin judge, which needs no key and compares the texts without an LLM. "
-                    "Read some of the answers before you rely on it."
-                )
-            ]
+            return [builtin_judge_line()]
         case "self_judged":
             return [
                 t(

@@ -34,6 +34,8 @@ def pages() -> list[Page]:
     """In the menu's order. A session lands on the first one that it may open."""
     return [
         Page("compare", t("Compare"), ":material/balance:", "results", "viewer"),
+        Page("leaderboard", t("Leaderboard"), ":material/leaderboard:", "results", "viewer"),
+        Page("diagnosis", t("Diagnosis"), ":material/grid_view:", "results", "viewer"),
     ]
 
 
