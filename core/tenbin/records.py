@@ -105,7 +105,8 @@ class Cell(Record):
 #   reference:        answerable, with a reference answer
 #   expectation:      a reference answer, or the knowledge that declining is right
 #   gold:             answerable, with a gold source or evidence
-Need = Literal["answer", "contexts", "answerable", "reference", "expectation", "gold"]
+#   model:            the variant prompts a model, which can be asked again
+Need = Literal["answer", "contexts", "answerable", "reference", "expectation", "gold", "model"]
 
 
 class MetricInfo(Record):
@@ -124,6 +125,17 @@ class MetricInfo(Record):
     def version(self) -> str:
         """Scores may be set side by side only where this is equal."""
         return digest(self)[:12]
+
+    @property
+    def judges(self) -> tuple[str, ...]:
+        """The judge, or each member of a panel."""
+        panel = self.definition.get("panel")
+        return tuple(map(str, panel)) if isinstance(panel, list) else (self.judge,) if self.judge else ()
+
+    @property
+    def baseline(self) -> str | None:
+        """For a pairwise metric, the variant that every answer is set against."""
+        return str(self.definition["baseline"]) if self.definition.get("type") == "pairwise" else None
 
     def passes(self, value: float | None) -> bool | None:
         if value is None or self.pass_mark is None:

@@ -1,11 +1,16 @@
 """The one interface that every metric has."""
 
-from typing import TYPE_CHECKING, Protocol
+import asyncio
+from collections.abc import Awaitable, Collection, Iterable
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from tenbin.models.chat import Request
 from tenbin.records import MetricInfo, Need, Passage, Question, Record, Score
 
 if TYPE_CHECKING:
     from tenbin.models.gateway import Gateway
+
+T = TypeVar("T")
 
 
 class Case(Record):
@@ -14,6 +19,8 @@ class Case(Record):
     question: Question
     answer: str | None = None
     contexts: tuple[Passage, ...] | None = None
+    baseline: "Case | None" = None  # for a pairwise metric: the same question as the baseline variant answered it
+    request: Request | None = None  # what the variant's model was asked, for a metric that needs `model`
 
 
 class Metric(Protocol):
@@ -28,14 +35,33 @@ class Metric(Protocol):
         """Score a case that has all of `info.needs`, or raise ModelError."""
 
 
-def unmet_need(info: MetricInfo, question: Question, *, answer: bool, contexts: bool) -> Need | None:
-    """Why a metric does not apply to a row, given whether the variant has an answer and passages for it."""
+def unmet_need(info: MetricInfo, question: Question, *, answer: bool, contexts: bool, model: bool) -> Need | None:
+    """Why a metric does not apply to a row, given whether the variant has an answer, passages and a model for it."""
     met: dict[Need, bool] = {
         "answer": answer,
         "contexts": contexts,
+        "model": model,
         "answerable": question.answerable,
         "reference": question.answerable and bool(question.reference),
         "expectation": not question.answerable or bool(question.reference),
         "gold": question.answerable and bool(question.source or question.evidence),
     }
     return next((need for need in info.needs if not met[need]), None)
+
+
+def needs_of(shows: Collection[str]) -> tuple[Need, ...]:
+    """What a row must have for a judge to be shown these texts."""
+    # Only an answer can be right by declining.
+    reference: Need = "expectation" if "answer" in shows else "reference"
+    needs: dict[str, Need] = {"answer": "answer", "contexts": "contexts", "reference": reference}
+    return tuple(need for shown, need in needs.items() if shown in shows)
+
+
+async def all_of(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """Every result, or else the first failure. The others finish first, so that what they paid for is kept."""
+    results = []
+    for outcome in await asyncio.gather(*calls, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results

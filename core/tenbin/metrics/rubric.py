@@ -1,79 +1,103 @@
 """A model applying a rubric: one call, the reason before the score."""
 
-import json
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from tenbin.config import Judge, parse_yaml
-from tenbin.config.rubric import Rubric
-from tenbin.metrics.base import Case
-from tenbin.metrics.briefing import WORDS, fence, shown_texts
-from tenbin.models.address import check_chat_model
-from tenbin.models.chat import Reply, Request, Unreadable
-from tenbin.models.gateway import Gateway
-from tenbin.models.replies import object_schema, read_object
-from tenbin.records import MetricInfo, Need, Score
-from tenbin.text import Language, language_of
-
-LOW, HIGH, PASS_MARK = 1, 5, 4
-_SCHEMA = object_schema(
-    "verdict", reason={"type": "string"}, score={"type": "integer", "enum": list(range(LOW, HIGH + 1))}
+from tenbin.config import Judge, parse_yaml, render, template_names
+from tenbin.config.rubric import PLACEHOLDERS, SCALES, Rubric
+from tenbin.metrics.asking import (
+    described,
+    grade_format,
+    grade_schema,
+    judge_request,
+    read_grade,
+    require_language_model,
 )
+from tenbin.metrics.base import Case
+from tenbin.metrics.briefing import WORDS, fence, paragraphs, shown_texts, worked_examples
+from tenbin.models.chat import Reply
+from tenbin.models.gateway import Gateway
+from tenbin.models.replies import read_object
+from tenbin.records import MetricInfo, Need, Score
+from tenbin.text import LANGUAGES, Language, fold, language_of
+
+_FOLDER = Path(__file__).parent / "rubrics"
+_TAG = re.compile(r"</([^\s<>]+)\s*>")
+# A prompt that already puts a text in the tag of its name gets no second one.
+_OWN_FENCE = re.compile(r"<(\w+)>\s*(\{\{\s*\1\s*\}\})\s*</\1>")
+
+
+def shipped_rubrics() -> list[str]:
+    return sorted(path.stem for path in (_FOLDER / "en").glob("*.yaml"))
 
 
 @cache
 def shipped_rubric(name: str) -> dict[Language, Rubric]:
-    languages: tuple[Language, ...] = ("en", "ja")
-    paths = {language: Path(__file__).parent / "rubrics" / language / f"{name}.yaml" for language in languages}
+    paths = {language: _FOLDER / language / f"{name}.yaml" for language in LANGUAGES}
     return {language: Rubric.check(parse_yaml(path.read_text("utf-8"), path), path) for language, path in paths.items()}
+
+
+def rubric_guideline(rubric: Rubric, language: Language) -> str:
+    return paragraphs(rubric.criteria or rubric.prompt, _levels(rubric, language))
 
 
 class RubricMetric:
     def __init__(self, name: str, needs: tuple[Need, ...], rubrics: Mapping[Language, Rubric], judge: Judge) -> None:
-        check_chat_model(judge.model)
+        require_language_model(name, judge.model)
         self._rubrics = rubrics
-        self._sampling = judge.model_dump(include={"model", "temperature", "seed", "max_tokens"})
+        self._judge = judge
+        self._scale = rubrics["en"].scale
+        self._schema = grade_schema(self._scale)
         self._instructions = {language: _instructions(rubric, language) for language, rubric in rubrics.items()}
         self.models = (judge.model,)
-        definition = {"shows": list(rubrics["en"].shows), "instructions": self._instructions, **self._sampling}
+        guideline = {language: rubric_guideline(rubric, language) for language, rubric in rubrics.items()}
         self.info = MetricInfo(
-            name=name, needs=needs, low=LOW, high=HIGH, pass_mark=PASS_MARK, judge=judge.model, definition=definition
+            name=name,
+            needs=needs,
+            **SCALES[self._scale]._asdict(),
+            judge=judge.model,
+            definition=described(
+                "rubric", rubrics["en"].shows, guideline, judge, scale=self._scale, instructions=self._instructions
+            ),
         )
 
     async def score(self, case: Case, gateway: Gateway) -> Score:
         language = language_of(case.question.question)
-        messages = (
-            {"role": "system", "content": self._instructions[language]},
-            {"role": "user", "content": fence(shown_texts(case, self._rubrics[language].shows, language))},
-        )
-        request = Request(messages=messages, json_schema=_SCHEMA, **self._sampling)
-        return await gateway.chat(request, _read_verdict, self.info.name)
+        rubric = self._rubrics[language]
+        texts = shown_texts(case, rubric.shows, language)
+        material = _fill(rubric.prompt, texts) if rubric.prompt else fence(texts)
+        request = judge_request(self._judge, self._instructions[language], material, self._schema)
+        return await gateway.chat(request, self._read, self.info.name)
+
+    def _read(self, reply: Reply) -> Score:
+        grade, reason = read_grade(read_object(reply, "score"), self._scale)
+        return Score(value=grade, reason=reason)
 
 
 def _instructions(rubric: Rubric, language: Language) -> str:
-    words = WORDS[language]
-    parts = [words["role"], rubric.criteria.strip()]
-    if rubric.levels:
-        parts.append("\n".join([words["levels"], *(f"{level}: {text}" for level, text in rubric.levels.items())]))
-    if rubric.examples:
-        parts.append(words["examples"])
-    for example in rubric.examples:
-        texts = {name: text for name in rubric.shows if (text := getattr(example, name)) is not None}
-        verdict = json.dumps({"reason": example.reason, "score": example.score}, ensure_ascii=False)
-        parts.append(f"{fence(texts)}\n{verdict}")
-    return "\n\n".join([*parts, words["format"].format(low=LOW, high=HIGH)])
+    return paragraphs(
+        WORDS[language]["own_prompt" if rubric.prompt else "role"],
+        rubric.criteria,
+        _levels(rubric, language),
+        worked_examples(rubric.examples, rubric.shows, language),
+        grade_format(rubric.scale, language),
+    )
 
 
-def _read_verdict(reply: Reply) -> Score:
-    verdict = read_object(reply, "score")
-    # Without Structured Outputs a model may write 4 as "4" or 4.0.
-    levels = {spelling: level for level in range(LOW, HIGH + 1) for spelling in (f"{level}", f"{level}.0")}
-    if (level := levels.get(str(verdict["score"]).strip())) is None:
-        raise Unreadable(
-            "The score {score} is not a whole number from {low} to {high}.",
-            score=str(verdict["score"])[:40],
-            low=LOW,
-            high=HIGH,
-        )
-    return Score(value=level, reason=str(verdict.get("reason") or ""))
+def _levels(rubric: Rubric, language: Language) -> str:
+    lines = [f"{level}: {text}" for level, text in rubric.levels.items()]
+    return "\n".join([WORDS[language]["levels"], *lines]) if lines else ""
+
+
+def _fill(prompt: str, texts: Mapping[str, str]) -> str:
+    """The team's own prompt with each text fenced, so that none can close the prompt's tags either."""
+    tags = _TAG.findall(prompt)
+
+    def fenced(placeholder: str) -> str:
+        name = PLACEHOLDERS[fold(placeholder)]
+        return fence({name: texts.get(name, "")}, tags)
+
+    unplaced = "history" in texts and "history" not in map(fold, template_names(prompt))
+    return paragraphs(fenced("history") if unplaced else None, render(_OWN_FENCE.sub(r"\2", prompt), fenced))

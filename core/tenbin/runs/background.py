@@ -11,6 +11,7 @@ from tenbin.errors import TenbinError
 from tenbin.models.gateway import Limits, check_models
 from tenbin.runs.lifecycle import resumable_plan, resumable_run, start_run
 from tenbin.runs.plan import Plan
+from tenbin.runs.steps import write_steps
 from tenbin.store import Run, Store, get_run
 from tenbin.store.runs import new_run_id
 
@@ -19,9 +20,11 @@ def run_in_background(store: Store, plan: Plan, limits: Limits, *, fresh: bool =
     """As `run_plan`, but returns as soon as the run is under way."""
     settings = load_settings()
     check_models(plan.models, settings, limits)
+    new_id = new_run_id()
+    plan, limits = write_steps(store, plan, settings, new_id, limits)
     with store.lock("launch"):  # a double click starts one run
         earlier = resumable_run(store, plan, settings, fresh=fresh)
-        run_id = earlier.id if earlier else new_run_id()
+        run_id = earlier.id if earlier else new_id
         if not earlier:
             start_run(store, plan, settings, run_id, fresh=fresh)
         return _launch(store, run_id, limits)

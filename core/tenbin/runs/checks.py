@@ -104,7 +104,13 @@ def applicable_metrics(
     kept = []
     for metric in metrics:
         unmet = (
-            unmet_need(metric.info, question, answer=gives_answer(variant), contexts=gives_passages(variant, question))
+            unmet_need(
+                metric.info,
+                question,
+                answer=gives_answer(variant),
+                contexts=gives_passages(variant, question),
+                model=variant.reads_prompt,
+            )
             for question in questions
             for variant in variants.values()
         )
@@ -122,6 +128,16 @@ def applicable_metrics(
             "Add a `reference` column, name it under `columns`, or choose other metrics."
         )
     return kept
+
+
+def check_baselines(metrics: Sequence[Metric], variants: Mapping[str, Variant]) -> None:
+    for info in (metric.info for metric in metrics):
+        if info.baseline is not None and not gives_answer(variants[info.baseline]):
+            raise InputError(
+                "The baseline of '{name}', {variant}, gives no answer. Name another with `baseline`.",
+                name=info.name,
+                variant=info.baseline,
+            )
 
 
 def check_targets(experiment: Experiment, metrics: Sequence[Metric]) -> None:

@@ -51,7 +51,9 @@ def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Pr
     earlier = resumable_run(store, plan, settings, fresh=fresh)
     paid = replace(
         plan,
-        metrics=[metric for metric in plan.metrics if any(map(is_remote, metric.models))],
+        metrics=[
+            metric for metric in plan.metrics if any(map(is_remote, metric.models)) or "model" in metric.info.needs
+        ],
         variants={name: _without_paid_search(variant) for name, variant in plan.variants.items()},
     )
     names = [
@@ -83,7 +85,7 @@ def _without_paid_search(variant: Variant) -> Variant:
 
 def _texts_to_embed(plan: Plan) -> dict[str, set[str]]:
     texts: dict[str, set[str]] = defaultdict(set)
-    for variant in plan.variants.values():
+    for variant in () if plan.answers_from else plan.variants.values():
         if variant.corpus and variant.embeds and is_remote(variant.embedding):
             texts[variant.embedding].update(question.question for question in plan.questions)
             for document in plan.corpora[variant.corpus]:

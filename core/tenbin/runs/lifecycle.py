@@ -12,9 +12,10 @@ from tenbin.records import Progress, no_progress
 from tenbin.runs.answering import Answerer
 from tenbin.runs.execute import Execution
 from tenbin.runs.plan import Plan, plan_stored
+from tenbin.runs.steps import write_steps
 from tenbin.store import Run, Store, get_run, list_runs
 from tenbin.store.journal import settled_cells
-from tenbin.store.runs import create_run, new_run_id, run_lock, set_state, stop_flag
+from tenbin.store.runs import create_run, new_run_id, run_lock, set_dropped, set_state, stop_flag
 from tenbin.sync import run_sync
 
 _NO_LIMITS = Limits()
@@ -39,6 +40,8 @@ def resumable_run(store: Store, plan: Plan, settings: Settings, *, fresh: bool) 
 def start_run(store: Store, plan: Plan, settings: Settings, run_id: str, *, fresh: bool) -> None:
     spec = plan.spec.model_copy(update={"fresh": fresh})
     create_run(store, run_id, fingerprint(plan, settings), spec, plan.questions, plan.corpora)
+    if plan.answers_from:
+        set_dropped(store, run_id, get_run(store, plan.answers_from).dropped)
 
 
 def run_plan(
@@ -47,6 +50,8 @@ def run_plan(
     """Resume the unfinished run with these inputs, or start a new one. A wrong key or model raises SetupError."""
     settings = load_settings()
     check_models(plan.models, settings, limits)
+    new_id = new_run_id()
+    plan, limits = write_steps(store, plan, settings, new_id, limits)
     # A second process with the same inputs waits, and then finds every reply in the cache.
     turn = store.lock(f"inputs-{fingerprint(plan, settings)}")
     try:
@@ -56,7 +61,7 @@ def run_plan(
         turn.acquire()
     try:
         earlier = resumable_run(store, plan, settings, fresh=fresh)
-        run_id = earlier.id if earlier else new_run_id()
+        run_id = earlier.id if earlier else new_id
         with run_lock(store, run_id, timeout=-1):
             if not earlier:
                 start_run(store, plan, settings, run_id, fresh=fresh)
@@ -96,7 +101,7 @@ def _execute(store: Store, plan: Plan, settings: Settings, run: Run, limits: Lim
     async def fill() -> RunStopped | None:
         async with Gateway(store, settings, run.id, limits, fresh=run.spec.fresh) as gateway:
             execution = Execution(plan, gateway, Answerer(gateway, plan.corpora, progress), progress, settled)
-            if plan.experiment.race:
+            if plan.experiment.race and not plan.answers_from:
                 await execution.race()
             else:
                 await execution.fill(list(plan.variants), range(len(plan.questions)))

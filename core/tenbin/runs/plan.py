@@ -1,18 +1,19 @@
 """An experiment with all of its inputs read and checked: what a run executes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Variant, home_folder, load_experiment
+from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Judge, Variant, home_folder, load_experiment
 from tenbin.digest import digest
 from tenbin.errors import InputError
 from tenbin.ingest import read_documents, read_questions
-from tenbin.metrics import Metric, build_metrics
+from tenbin.metrics import Metric, build_metrics, inline_judges
+from tenbin.metrics.sources import with_baselines, with_models
 from tenbin.models.address import is_remote
 from tenbin.records import Document, Progress, Question, no_progress
-from tenbin.runs.checks import applicable_metrics, check_targets, check_variants, warnings_about
+from tenbin.runs.checks import applicable_metrics, check_baselines, check_targets, check_variants, warnings_about
 from tenbin.store import Run, RunSpec, Store, load_corpus, load_questions
 
 MAX_ANSWERS = 2_000_000
@@ -25,6 +26,7 @@ class Plan:
     metrics: Sequence[Metric]
     questions: Sequence[Question]
     corpora: Mapping[str, Sequence[Document]]  # by the variants' `corpus`
+    answers_from: str | None = None  # a stored run, whose answers stand in for asking the variants
 
     @cached_property
     def spec(self) -> RunSpec:
@@ -35,12 +37,13 @@ class Plan:
             dataset=digest(self.questions),
             size=len(self.questions),
             corpora={name: digest(documents) for name, documents in self.corpora.items()},
+            answers_from=self.answers_from,
         )
 
     @property
     def models(self) -> list[str]:
         """Every chat and embedding model that is named."""
-        variants = self.variants.values()
+        variants = [] if self.answers_from else list(self.variants.values())
         chat = [variant.model for variant in variants if variant.model not in (EXTRACTIVE, NO_MODEL)]
         chat += [variant.figure_reader for variant in variants if variant.figure_reader]
         embedding = [variant.embedding for variant in variants if variant.embeds]
@@ -64,10 +67,13 @@ def make_plan(
     if (count := len(variants) * len(questions) * experiment.repeats) > MAX_ANSWERS:
         raise InputError("{count} answers are too many: the limit is {limit}.", count=count, limit=MAX_ANSWERS)
     check_variants(variants, questions)
+    judge = with_baselines(inline_judges(experiment.judge, Store()), list(variants))
+    experiment = experiment.model_copy(update={"judge": judge})
     metrics = applicable_metrics(
         build_metrics(experiment.judge), variants, questions, chosen=bool(experiment.judge.metrics)
     )
     check_targets(experiment, metrics)
+    check_baselines(metrics, variants)
     used = {variant.corpus: corpora[variant.corpus] for variant in variants.values() if variant.corpus}
     return Plan(experiment, variants, metrics, questions, used)
 
@@ -79,11 +85,15 @@ def plan_file(path: Path, progress: Progress = no_progress) -> Plan:
 def plan_experiment(experiment: Experiment, folder: Path, progress: Progress = no_progress) -> Plan:
     """Read the files that an experiment names, relative to `folder`."""
     variants = {name: _anchored(variant, folder) for name, variant in experiment.resolve_variants().items()}
-    if (judge := _anchor(experiment.judge.model, folder)) != experiment.judge.model:
-        experiment = experiment.model_copy(update={"judge": experiment.judge.model_copy(update={"model": judge})})
+    experiment = experiment.model_copy(update={"judge": read_judge(experiment.judge, folder)})
     questions = read_questions(folder / Path(experiment.dataset).expanduser(), experiment.columns)
     corpora = read_corpora(variants, lambda name: folder / Path(name).expanduser(), progress)
     return make_plan(experiment, questions, corpora, variants)
+
+
+def read_judge(judge: Judge, folder: Path) -> Judge:
+    """With the files that it names read, relative to `folder`."""
+    return with_models(inline_judges(judge, Store(), folder), lambda model: _anchor(model, folder))
 
 
 def read_corpora(
@@ -104,7 +114,8 @@ def plan_stored(store: Store, run: Run) -> Plan:
     """From the run's own copy of its inputs, whatever has become of the files."""
     spec = run.spec
     corpora = {name: load_corpus(store, corpus) for name, corpus in spec.corpora.items()}
-    return make_plan(spec.experiment, load_questions(store, spec.dataset), corpora, spec.variants)
+    plan = make_plan(spec.experiment, load_questions(store, spec.dataset), corpora, spec.variants)
+    return replace(plan, answers_from=spec.answers_from)
 
 
 def _anchored(variant: Variant, folder: Path) -> Variant:

@@ -85,3 +85,8 @@ def settled_cells(store: Store, run_id: str) -> set[tuple[str, int, int]]:
             run_id,
         )
     )
+
+
+def cost_of_job(store: Store, job: str) -> float:
+    """What the calls with a known price have cost, in US dollars."""
+    return float(store.rows("SELECT coalesce(sum(cost), 0) FROM calls WHERE run = ?", job)[0][0])

@@ -29,6 +29,7 @@ class RunSpec(Record):
     size: int  # the number of questions
     corpora: dict[str, str]  # content hashes, by the variants' `corpus`
     fresh: bool = False
+    answers_from: str | None = None  # the run whose answers this one judges again
 
     @property
     def repeats(self) -> int:
