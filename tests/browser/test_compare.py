@@ -17,6 +17,11 @@ def test_a_meeting_goes_from_the_verdict_through_a_chart_to_the_report(store, da
     expect(page.locator(".tb-verdict")).to_be_in_viewport(ratio=1)
     expect(page.locator(".tb-verdict")).to_contain_text("new is better than old")
 
+    expect(page).to_have_url(re.compile("run=.*metric="))
+    page.go_back()  # the defaults were written to the URL in one step, which Back may undo
+    settle(page)
+    assert "run=" not in page.url
+
     for _ in range(2):  # the same bar answers a second click too
         page.get_by_role("tab", name="Overview").click()
         expect(page.locator(".js-plotly-plot")).to_have_count(3)

@@ -31,7 +31,7 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
     first = next(iter(groups.values()))
     info = first.info
     floor = 0 if info.pass_mark is not None or not np.isfinite(info.low) else info.low
-    traces = []
+    traces, values = [], []
     for letter, bar in _side_bars(first).items():
         levels = [level(getattr(group, letter)) for group in groups.values()]
         texts = [[level_text(value, info) for value in (each.value, *each.ci)] for each in levels]
@@ -48,15 +48,14 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
                     "color": LINE,
                     "thickness": 1.5,
                 },
-                "text": [text for text, _, _ in texts],
-                "textposition": "auto",
-                "insidetextanchor": "start",
-                "insidetextfont": {"color": INK},
-                "textangle": 0,
                 "hovertext": [t("{value} ({low} to {high})", value=v, low=low, high=high) for v, low, high in texts],
                 "customdata": [{"group": label, "side": letter} for label in groups],
             }
         )
+        # Beside the chart, where no interval runs through them.
+        beside = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 4, "showarrow": False, "font": {"size": 14}}
+        offset = -0.2 if letter == "a" else 0.2
+        values += [beside | {"y": row + offset, "text": text} for row, (text, _, _) in enumerate(texts)]
     if info.pass_mark is not None:
         scale: dict[str, Any] = {"range": [0, 1.02], "tickformat": ".0%"}
     else:
@@ -66,7 +65,9 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
         *traces,
         **_rows(groups),
         xaxis=scale | {"showgrid": True},
-        bargap=0.25,
+        annotations=values,
+        margin={"r": 56},
+        bargap=0.2,
         bargroupgap=0.12,
         shapes=[] if target is None else [_mark(target, t("target"))],
     )
@@ -109,7 +110,7 @@ def outcome_figure(groups: Mapping[str, Comparison]) -> "Figure":
 
 def distribution_figure(comparison: Comparison, bins: Bins) -> "Figure":
     """How many answers got each score. A click gives {"score": "SIDE-STEP"}."""
-    traces = []
+    traces: list[dict[str, Any]] = []
     for letter, bar in _side_bars(comparison).items():
         steps = bins.place(comparison, getattr(comparison, letter).scores)
         counts = np.bincount(steps[steps >= 0], minlength=len(bins.labels)).tolist()
@@ -138,6 +139,7 @@ def distribution_figure(comparison: Comparison, bins: Bins) -> "Figure":
         xaxis={
             "tickvals": (bins.centres if bins.graded else bins.edges).tolist(),
             "range": bins.edges[[0, -1]].tolist(),
+            "showgrid": False,
         },
         yaxis={"visible": False, "range": [0, 1.25 * max(max(trace["y"]) for trace in traces)]},
         shapes=[] if mark is None else [_mark(mark, t("pass mark"))],
@@ -163,7 +165,7 @@ def _rows(groups: Mapping[str, Comparison]) -> dict[str, Any]:
     axis = {"tickvals": list(range(len(groups))), "ticktext": labels, "range": [len(groups) - 0.5, -0.5]}
     return {
         "height": 80 + 64 * len(groups) if len(groups) > 1 else 140,
-        "yaxis": axis | {"showgrid": False, "showticklabels": list(groups) != [""]},
+        "yaxis": axis | {"showgrid": False, "ticklabelstandoff": 6, "showticklabels": list(groups) != [""]},
     }
 
 

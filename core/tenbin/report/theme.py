@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 # Blue and orange stay apart in every common kind of colour blindness.
-COLOUR_A = "#3D8FD1"
+COLOUR_A = "#4A9FE0"
 COLOUR_B = "#E69F00"
 NEUTRAL = "#A3ABB7"
 ACCENT = "#1A9C8F"  # for what is neither A nor B
@@ -32,7 +32,7 @@ def new_figure(*traces: Any, height: int = 280, **layout: Any) -> "Figure":
     base = {
         "template": {"layout": {"hovermode": "closest"}},
         "height": height,
-        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "margin": {"l": 16, "r": 24, "t": 8, "b": 8},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "colorway": [ACCENT, "#CC79A7", NEUTRAL, "#8C7AE6", "#D55E00"],

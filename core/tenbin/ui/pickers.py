@@ -11,7 +11,7 @@ from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
 from tenbin.store import Run
 from tenbin.ui.display import plain
-from tenbin.ui.url import pick, set_url
+from tenbin.ui.url import pick, pin
 
 
 def local_time(unix_time: float) -> str:
@@ -52,5 +52,5 @@ def pick_metric(run: Run, label: str | None = None, parameter: str = "metric", *
 
 def _pinned(label: str, parameter: str, labels: Mapping[str, str], default: str | None, options: dict[str, Any]) -> str:
     value = pick(label, parameter, labels, default, **options)
-    set_url(**{parameter: value})
+    pin(parameter, value)
     return value

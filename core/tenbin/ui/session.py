@@ -13,6 +13,7 @@ from tenbin.report.i18n import explain, language, t
 from tenbin.text import Language
 from tenbin.ui.access import role
 from tenbin.ui.display import plain
+from tenbin.ui.url import pin
 
 P = ParamSpec("P")
 
@@ -24,12 +25,12 @@ def apply_language() -> None:
     chosen = st.query_params.get("lang") or st.session_state.get("lang")
     if chosen:
         st.session_state["lang"] = chosen
-        if "lang" not in st.query_params:  # moving to another page empties the URL
-            st.query_params["lang"] = chosen
     language.set("ja" if (chosen or st.context.locale or "").lower().startswith("ja") else "en")
 
 
 def language_switch() -> None:
+    if "lang" in st.session_state:  # moving to another page empties the URL
+        pin("lang", st.session_state["lang"])
     st.session_state["language"] = language.get()
     st.segmented_control(
         t("Language"),

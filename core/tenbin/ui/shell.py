@@ -11,6 +11,7 @@ from tenbin.report.markup import stylesheet
 from tenbin.store import Store
 from tenbin.ui.registry import Page, open_page, open_pages, sections
 from tenbin.ui.session import apply_language, friendly_errors, language_switch
+from tenbin.ui.url import pinning
 
 _HERE = Path(__file__).parent
 _current: ContextVar[Page | None] = ContextVar("page", default=None)
@@ -37,11 +38,11 @@ def navigate() -> None:
     st.set_page_config(page_title=f"{chosen.title} · Tenbin")
     st.logo(_HERE / "logo.svg", size="large")
     st.html(f"<style>{stylesheet()}{(_HERE / 'shell.css').read_text(encoding='utf-8')}</style>")
-    with st.sidebar:
-        language_switch()
     token = _current.set(allowed[chosen.url_path])
     try:
-        with friendly_errors():
+        with pinning(chosen.url_path), friendly_errors():
+            with st.sidebar:
+                language_switch()
             chosen.run()
     finally:
         _current.reset(token)

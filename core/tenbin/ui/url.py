@@ -5,12 +5,16 @@ changes with every new run. These write the value itself.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import streamlit as st
 
 from tenbin.ui.display import plain
+
+_pins: ContextVar[dict[str, str]] = ContextVar("pins")
 
 
 def set_url(**parameters: str | None) -> None:
@@ -19,6 +23,25 @@ def set_url(**parameters: str | None) -> None:
     after = {name: value for name, value in (before | parameters).items() if value}
     if after != before:
         st.query_params.from_dict(after)
+
+
+def pin(parameter: str, value: str) -> None:
+    """Have the URL name this value once the page is drawn, although the user did not choose it."""
+    _pins.get({})[parameter] = value
+
+
+@contextmanager
+def pinning(page: str) -> Iterator[None]:
+    """Write a page's pins together: each change of the URL is a step for the browser's Back button."""
+    _pins.set({})
+    view = (page, st.query_params.to_dict())
+    if st.session_state.get("unpinned", view)[0] != page:
+        del st.session_state["unpinned"]
+    yield
+    # Back leads to the view as it was before pinning. To pin that again would undo the step.
+    if not _pins.get().items() <= view[1].items() and st.session_state.get("unpinned") != view:
+        st.session_state["unpinned"] = view
+        set_url(**_pins.get())
 
 
 def pick(
@@ -60,7 +83,7 @@ def paginate(count: int, size: int, key: str = "pager") -> slice:
     asked = st.query_params.get("page", "")
     number = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
     if pages > 1:
-        st.pagination(pages, **_bound("page", number, key=key))
+        st.pagination(pages, width=42 * (min(pages, 7) + 2), **_bound("page", number, key=key))
     return slice((number - 1) * size, number * size)
 
 
