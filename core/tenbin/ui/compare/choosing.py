@@ -6,6 +6,7 @@ import streamlit as st
 
 from tenbin.errors import InputError
 from tenbin.report.i18n import t
+from tenbin.report.verdict import incomplete_line
 from tenbin.store import Run, Store
 from tenbin.ui.caches import per_run
 from tenbin.ui.display import empty_state, plain
@@ -19,11 +20,11 @@ _compare = per_run(compare_sides)
 
 def choose_comparison(store: Store, runs: Sequence[Run]) -> Comparison:
     """Draw the pickers. Where they give nothing to compare, the page ends here."""
-    for_run, for_a, for_b, for_metric, for_more = st.columns([3.3, 2, 2, 2.2, 0.7], vertical_alignment="bottom")
+    for_run, for_a, for_b, for_metric, for_more = st.columns([3.3, 1.8, 1.8, 2.1, 1.35], vertical_alignment="bottom")
     with for_run:
         run = pick_run(runs, resets=("run_a", "a", "b", "by", "group", "score", "show", "q"))
     others = {other.id: other for other in runs if other.id != run.id}
-    with for_more, st.popover(":material/history:", help=t("Take A from another run"), width="stretch"):
+    with for_more, st.popover(t("Other run"), width="stretch"):
         choices = {"": t("The same run")} | {key: run_label(other) for key, other in others.items()}
         run_a = others.get(pick(t("Take A from another run"), "run_a", choices, resets=("a",), width=420), run)
     if st.query_params.get("run_a", run.id) not in (run.id, run_a.id):
@@ -40,15 +41,15 @@ def choose_comparison(store: Store, runs: Sequence[Run]) -> Comparison:
     if run_a is run and a.variant == b.variant:
         empty_state(
             t("Choose two different variants"),
-            t("Pick another variant above, or take A from another run with the clock button."),
+            t("Pick another variant above, or take A from another run with “Other run”."),
             ":material/balance:",
         )
         st.stop()
     try:
         return _compare(store, a, b, metric.name)
     except InputError:
-        if run.state == "running":  # no question has both scores yet
+        if run.state != "running" and (line := incomplete_line(run)):
+            st.warning(plain(line))
+        if not run.answered or (run.state == "running" and run_a is run):  # too early for a question with both scores
             st.stop()
-        if run.message:
-            st.warning(plain(run.message))
         raise

@@ -2,9 +2,10 @@
 "A (from run {run})": "A（実行 {run}）"
 "B (candidate)": "B（候補）"
 "Take A from another run": "A を別の実行から選ぶ"
+"Other run": "別の実行"
 "The same run": "同じ実行"
 "Choose two different variants": "異なる 2 つのバリアントを選んでください"
-"Pick another variant above, or take A from another run with the clock button.": "上で別のバリアントを選ぶか、時計のボタンで A を別の実行から選んでください。"
+"Pick another variant above, or take A from another run with “Other run”.": "上で別のバリアントを選ぶか、「別の実行」から A を選んでください。"
 
 # The verdict and its figures
 "95% interval": "95% 信頼区間"
