@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -24,7 +25,10 @@ def read_grid(path: Path, expected: set[str]) -> Iterator[NumberedCells]:
     if declared := _DECLARED_SEPARATOR.match(text):
         return _rows(path, text[declared.end() :], declared[1])
     separators = ",;\t|" if path.suffix.lower() == ".csv" else "\t,;|"
-    return _rows(path, text, max(separators, key=lambda separator: _fit(path, text, separator, expected)))
+    if path.suffix.lower() == ".tsv" and "\t" in text.partition("\n")[0]:
+        separators = "\t"  # or a sentence full of commas could pass for a wider header
+    separator = max(separators, key=lambda separator: _fit(path, text, separator, expected))
+    return _rows(path, text, separator, quoted=not (separator == "\t" and _is_bare_tsv(path, text)))
 
 
 def read_grids(path: Path) -> Iterator[Grid]:
@@ -44,11 +48,24 @@ def _fit(path: Path, text: str, separator: str, expected: set[str]) -> tuple[int
     return header_fit(top[find_header(top, expected)][1], expected) if top else (0, 0)
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[NumberedCells]:
+def _is_bare_tsv(path: Path, text: str) -> bool:
+    """TSV as registered has no quoting: each line is a whole row, and a quote that opens a cell is just text."""
+    if '"' not in text or len({line.count("\t") for line in text.split("\n") if line.strip()}) > 1:
+        return False
+    try:
+        deque(_rows(path, text, "\t"), maxlen=0)
+    except InputError:
+        return True
+    return False
+
+
+def _rows(path: Path, text: str, separator: str, *, quoted: bool = True) -> Iterator[NumberedCells]:
     lines = (match[0] for match in _LINE.finditer(text))
+    quote = '"' if quoted else None
     number = 0
     try:
-        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1):
+        reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
+        for number, cells in enumerate(reader, 1):
             if any(cell.strip() for cell in cells):
                 yield number, cells
     except csv.Error as error:
