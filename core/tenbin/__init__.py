@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tenbin.api import estimate as estimate
+    from tenbin.api import generate as generate
     from tenbin.api import run as run
     from tenbin.errors import InputError as InputError
     from tenbin.errors import TenbinError as TenbinError
     from tenbin.workflows.compare import compare as compare
+    from tenbin.workflows.rejudging import rejudge as rejudge
     from tenbin.workflows.diagnose import diagnose as diagnose
     from tenbin.workflows.leaderboard import leaderboard as leaderboard
 
@@ -16,9 +18,11 @@ if TYPE_CHECKING:
 _PUBLIC = {
     "run": "api",
     "estimate": "api",
+    "generate": "api",
     "compare": "workflows.compare",
     "leaderboard": "workflows.leaderboard",
     "diagnose": "workflows.diagnose",
+    "rejudge": "workflows.rejudging",
     "InputError": "errors",
     "TenbinError": "errors",
 }

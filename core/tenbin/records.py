@@ -133,9 +133,20 @@ class MetricInfo(Record):
         return tuple(map(str, panel)) if isinstance(panel, list) else (self.judge,) if self.judge else ()
 
     @property
+    def kind(self) -> str | None:
+        """rubric, checklist, geval or pairwise; None for any other metric."""
+        return str(self.definition["type"]) if "type" in self.definition else None
+
+    @property
+    def criteria(self) -> list[str]:
+        """The names of a checklist's criteria; empty for any other metric."""
+        found = self.definition["criteria"] if self.kind == "checklist" else None
+        return list(found) if isinstance(found, dict) else []
+
+    @property
     def baseline(self) -> str | None:
         """For a pairwise metric, the variant that every answer is set against."""
-        return str(self.definition["baseline"]) if self.definition.get("type") == "pairwise" else None
+        return str(self.definition["baseline"]) if self.kind == "pairwise" else None
 
     def passes(self, value: float | None) -> bool | None:
         if value is None or self.pass_mark is None:

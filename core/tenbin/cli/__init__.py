@@ -13,6 +13,7 @@ from tenbin.errors import InputError, TenbinError
 COMMANDS = {
     "run": "Run an experiment, or resume it.",
     "resume": "Finish a run from its stored inputs.",
+    "rejudge": "Judge a run's stored answers again.",
     "demo": "Run the quick demo, which needs no key.",
     "runs": "List the stored runs.",
     "compare": "Say whether B is better than A.",
@@ -20,6 +21,7 @@ COMMANDS = {
     "diagnose": "Say whether the search or the answer is what fails.",
     "export": "Write a run's answers and scores to a file.",
     "report": "Write a comparison as one HTML file.",
+    "metrics": "List the metrics, with what each needs and costs.",
     "inspect": "Print a dataset or document as Tenbin reads it.",
     "generate": "Draft questions from documents.",
     "ui": "Open the dashboard.",

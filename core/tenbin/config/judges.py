@@ -48,11 +48,23 @@ class Choice(Named):
     use: Text | None = None  # by default, `name`
     options: dict[str, JsonValue] = {}
 
+    @model_validator(mode="after")
+    def _options_hide_no_key(self) -> Self:
+        # A model named in here would escape the checks on `model`.
+        if hidden := sorted(self.options.keys() & Named.model_fields.keys()):
+            raise invalid(InputError("`{key}` is no option. Write it beside `name`.", key=hidden[0]))
+        return self
+
     @classmethod
     def gather(cls, keys: dict[str, Any]) -> dict[str, Any]:
         """Options stand beside the other keys in a file."""
         options = {key: value for key, value in keys.items() if key not in cls.model_fields}
-        return {key: keys[key] for key in keys if key not in options} | ({"options": options} if options else {})
+        if not options:
+            return keys
+        nested = keys.get("options")
+        return {key: keys[key] for key in keys if key not in options} | {
+            "options": nested | options if isinstance(nested, dict) else options
+        }
 
 
 class _Own(Named):
@@ -166,7 +178,7 @@ def _read_item(item: object) -> object:
         raise invalid(InputError("A metric is a name, the path of a YAML file, or keys that include `name`."))
     place = item.get("name") or "metric"
     try:
-        if item.keys() & {"type", "criteria"}:
+        if "type" in item:
             return read_definition(item, place)
         return Choice.check(Choice.gather(item), place)
     except InputError as error:

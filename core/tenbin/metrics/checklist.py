@@ -70,12 +70,6 @@ def criterion_results(score: Score) -> list[CriterionResult]:
     return [CriterionResult.model_validate(item) for item in found] if isinstance(found, list) else []
 
 
-def criterion_names(info: MetricInfo) -> list[str]:
-    """Empty for a metric that is not a checklist."""
-    found = info.definition.get("points") if info.definition.get("type") == "checklist" else None
-    return list(found) if isinstance(found, dict) else []
-
-
 def points_at_stake(criteria: Sequence[Criterion]) -> dict[str, float]:
     """What failing each criterion takes from 100. The weighted ones share 100 points between them."""
     total = math.fsum(criterion.weight or 1 for criterion in criteria if not criterion.deduct)

@@ -21,6 +21,8 @@ from tenbin.metrics.rubric import shipped_rubric, shipped_rubrics
 from tenbin.store import Store
 from tenbin.store.judges import list_judges
 
+_WORDING = {"criteria", "prompt"}
+
 
 def load_definition(path: Path) -> Definition:
     """The one judge in a YAML file. By default it is named after the file."""
@@ -60,6 +62,9 @@ def inline_judges(judge: Judge, store: Store, folder: Path | None = None) -> Jud
 
     def inlined(item: Item) -> Item:
         source = source_of(item)
+        worded = isinstance(item, Choice) and not item.use and item.options.keys() & _WORDING
+        if worded and source not in catalogue.ENTRIES:
+            return read_definition({}, source)  # which says that `type` is missing
         definition = None if source is None else find_definition(source, store, folder)
         if definition is None or not isinstance(item, Choice):
             return definition or item

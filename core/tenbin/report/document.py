@@ -9,6 +9,7 @@ from markupsafe import Markup
 from tenbin.errors import unknown_name
 from tenbin.report import panels
 from tenbin.report.figures import distribution_figure, level_figure, outcome_figure
+from tenbin.report.findings import criteria_html, criteria_note
 from tenbin.report.i18n import language
 from tenbin.report.markup import render, stylesheet
 from tenbin.report.names import column_title, outcome_titles, short_names
@@ -50,6 +51,8 @@ def report_html(store: Store, comparison: Comparison, by: str | None = None) -> 
         verdict=panels.verdict_html(comparison, next(iter(panels.decisions_on(store, comparison)), None)),
         summary=panels.summary_html(comparison),
         lines=supporting_lines(comparison),
+        criteria=criteria_html(comparison.findings, side_names(comparison)),
+        criteria_note=criteria_note(),
         differences=panels.differences_html(comparison),
         groups=by and groups and panels.groups_html(column_title(by), groups),
         more_groups=max(0, len(members) - MOST_GROUPS),

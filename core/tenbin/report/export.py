@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
-from tenbin.records import Answer, Cell, Question
+from tenbin.metrics import criterion_results
+from tenbin.records import Answer, Cell, MetricInfo, Question, Score
 from tenbin.report.i18n import t
 from tenbin.report.tables import Columns, write_table
 from tenbin.store import Run, Store, load_cells, load_questions
@@ -65,9 +66,16 @@ def _row(run: Run, question: Question, cell: Cell) -> dict[str, Any]:
         "error": _error(cell),
         "reasons": {metric.name: reasons.get(metric.name) for metric in metrics},
         "judges": {metric.name: metric.judge for metric in metrics},
+        "criteria": {metric.name: _criteria(metric, cell) for metric in metrics if metric.criteria},
+        "details": {name: score.details for name, score in cell.scores.items() if score.details},
         "category": question.category,
         "usage": dict(cell.answer.usage),
     }
+
+
+def _criteria(metric: MetricInfo, cell: Cell) -> dict[str, bool | None]:
+    results = criterion_results(cell.scores.get(metric.name, Score()))
+    return dict.fromkeys(metric.criteria) | {result.name: result.met for result in results}
 
 
 def _error(cell: Cell) -> str | None:
@@ -82,8 +90,12 @@ def _error(cell: Cell) -> str | None:
 
 def _columns(run: Run) -> Columns:
     by_metric = {f"{key}.{metric.name}": kind for key, kind in _BY_METRIC.items() for metric in run.spec.metrics}
+    by_metric |= {f"criteria.{metric.name}.{name}": bool for metric in run.spec.metrics for name in metric.criteria}
     return _PLAIN | by_metric | {"contexts": str} | {f"usage.{name}": kind for name, kind in _USAGE.items()}
 
 
 def _spread(row: dict[str, Any]) -> dict[str, Any]:
-    return row | {f"{key}.{name}": value for key in (*_BY_METRIC, "usage") for name, value in row[key].items()}
+    criteria = {f"criteria.{key}.{name}": met for key, each in row["criteria"].items() for name, met in each.items()}
+    return (
+        row | criteria | {f"{key}.{name}": value for key in (*_BY_METRIC, "usage") for name, value in row[key].items()}
+    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from tenbin.analysis import Estimate
 from tenbin.report.i18n import t
-from tenbin.report.names import group_title, level_text, outcome_titles, short_names
+from tenbin.report.names import group_title, is_share, level_text, outcome_titles, short_names
 from tenbin.report.selection import Bins
 from tenbin.report.theme import COLOUR_A, COLOUR_B, INK, LINE, NEUTRAL, chart_text, new_figure
 from tenbin.report.verdict import side_names
@@ -56,7 +56,7 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
         beside = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 4, "showarrow": False, "font": {"size": 14}}
         offset = -0.2 if letter == "a" else 0.2
         values += [beside | {"y": row + offset, "text": text} for row, (text, _, _) in enumerate(texts)]
-    if info.pass_mark is not None:
+    if is_share(info):
         scale: dict[str, Any] = {"range": [0, 1.02], "tickformat": ".0%"}
     else:
         scale = {"range": [info.low, info.high]} if np.isfinite(info.high - info.low) else {}

@@ -1,6 +1,6 @@
 """What things are called on screen."""
 
-from tenbin.records import MetricInfo
+from tenbin.records import MetricInfo, Score
 from tenbin.report.i18n import t
 from tenbin.store.notes import Choice
 
@@ -19,14 +19,26 @@ def score_text(value: float) -> str:
     return f"{round(value, 3):g}"
 
 
+def duel_text(score: Score) -> str:
+    """A pairwise score."""
+    if score.value != 0.5:
+        return t("Win") if (score.value or 0) > 0.5 else t("Loss")
+    return t("Tie") if score.details else t("Baseline's answer")
+
+
+def is_share(metric: MetricInfo) -> bool:
+    """Whether its level is a pass rate or a win rate, and so a percentage."""
+    return metric.pass_mark is not None or metric.baseline is not None
+
+
 def level_text(value: float, metric: MetricInfo) -> str:
     """What a comparison is decided on: a pass rate, or a mean where the metric has no pass mark."""
-    return mean_text(value) if metric.pass_mark is None else f"{value:.1%}"
+    return f"{value:.1%}" if is_share(metric) else mean_text(value)
 
 
 def gap_text(value: float, metric: MetricInfo) -> str:
     """A difference between two levels."""
-    return mean_text(value, "+") if metric.pass_mark is None else t("{gap:+.1f} pt", gap=value * 100)
+    return t("{gap:+.1f} pt", gap=value * 100) if is_share(metric) else mean_text(value, "+")
 
 
 def mean_text(value: float, sign: str = "") -> str:
@@ -34,6 +46,8 @@ def mean_text(value: float, sign: str = "") -> str:
 
 
 def level_title(metric: MetricInfo) -> str:
+    if metric.baseline is not None:
+        return t("Win rate")
     return t("Mean score") if metric.pass_mark is None else t("Pass rate")
 
 

@@ -11,6 +11,7 @@ from tenbin.config import Variant
 from tenbin.report.cards import Column, card_html
 from tenbin.report.diff import mark_differences
 from tenbin.report.figures import level
+from tenbin.report.findings import duel_lines
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
 from tenbin.report.names import choice_titles, gap_text, group_title, level_text, mean_text, short_names
@@ -45,7 +46,11 @@ def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
         sentence=verdict_sentence(comparison),
         sides=zip("ab", names, (level(comparison.a), level(comparison.b)), strict=True),
         gauge={"start": start, "point": point, "end": end},
-        small_print=[supporting_lines(comparison)[0], questions_needed_line(comparison)],
+        small_print=[
+            supporting_lines(comparison)[0],
+            *duel_lines(comparison.findings),
+            questions_needed_line(comparison),
+        ],
         caveats=caveat_lines(comparison),
         decision=decision and (choice_titles(*names)[decision.choice], decision.text),
     )

@@ -4,7 +4,9 @@ import math
 
 from tenbin.analysis import Estimate
 from tenbin.records import MetricInfo
+from tenbin.report.findings import criterion_lines, duel_lines
 from tenbin.report.i18n import t
+from tenbin.report.names import is_share
 from tenbin.store import Run
 from tenbin.workflows.compare import Caveat, Comparison, SideResult
 
@@ -29,6 +31,9 @@ def verdict_sentence(comparison: Comparison) -> str:
     level_a, level_b = _level(comparison.a), _level(comparison.b)
     by_rate = comparison.info.pass_mark is not None
     values = {"n": comparison.n, "measure": t("pass rate") if by_rate else t("mean score")}
+    if comparison.info.baseline is not None:
+        level_a, level_b = (f"{result.mean.value:.1%}" for result in (comparison.a, comparison.b))
+        values["measure"] = t("win rate")
     if comparison.verdict != "undecided":
         ranked = [(name_a, level_a), (name_b, level_b)]
         (winner, ahead), (loser, behind) = ranked if comparison.verdict == "a" else ranked[::-1]
@@ -59,6 +64,7 @@ def supporting_lines(comparison: Comparison) -> list[str]:
     """The figures behind the sentence."""
     lines = [metric_line(comparison.info), *_difference_lines(comparison)]
     name_a, name_b = side_names(comparison)
+    lines += [*duel_lines(comparison.findings), *criterion_lines(comparison.findings, (name_a, name_b))]
     lines.append(
         t(
             "Question by question, {b} is better on {better:,}, the same on {same:,} and worse on {worse:,}.",
@@ -84,7 +90,7 @@ def questions_needed_line(comparison: Comparison) -> str | None:
     needed = comparison.questions_needed
     if needed is None:
         return None
-    gap = f"{comparison.gap:.2g}" if comparison.info.pass_mark is None else t("{n:g} points", n=comparison.gap * 100)
+    gap = t("{n:g} points", n=comparison.gap * 100) if is_share(comparison.info) else f"{comparison.gap:.2g}"
     if needed <= comparison.n and comparison.planned:
         return t(
             "A true gap of {gap} would probably have shown: that takes about {needed:,} questions (80% power).",
@@ -259,11 +265,27 @@ def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
             return [t("Questions that only one of the two runs has are left out ({n:,}).", n=comparison.unshared)]
         case "builtin_judge":
             return [builtin_judge_line()]
+        case "unweighted":
+            return [
+                t(
+                    "{n:,} G-Eval scores are unweighted: the endpoint gave no log-probabilities for them, "
+                    "so each is the grade that the judge stated.",
+                    n=comparison.findings and comparison.findings.unweighted,
+                )
+            ]
+        case "indirect":
+            return [
+                t(
+                    "Each side was set against {baseline}, not against the other. "
+                    "For a direct verdict, make one of them the `baseline`.",
+                    baseline=comparison.info.baseline,
+                )
+            ]
         case "self_judged":
             return [
                 t(
                     "The judge, {judge}, grades its own model's answers in {name}, and may favour them.",
-                    judge=comparison.judge,
+                    judge=result.side.judged_by_itself(comparison.info),
                     name=names[result],
                 )
                 for result in comparison.self_judged

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -21,6 +21,7 @@ from tenbin.config import BUILTIN
 from tenbin.errors import InputError
 from tenbin.records import MetricInfo
 from tenbin.store import Store, find_run
+from tenbin.workflows.findings import Findings, load_findings, mirrored, win_rate
 from tenbin.workflows.sides import (
     Mask,
     Positions,
@@ -41,7 +42,11 @@ __all__ = ["Caveat", "Comparison", "Side", "SideResult", "SideScores", "compare"
 # unshared:       the two runs have questions that the other lacks
 # builtin_judge:  the scores come from the no-key judge
 # self_judged:    the judge is the model that wrote a side's answers
-Caveat = Literal["race", "incomplete", "could_overturn", "unshared", "builtin_judge", "self_judged"]
+# unweighted:     G-Eval scores lack the log-probabilities that weight them
+# indirect:       a pairwise judge set each side against the baseline, and not against the other
+Caveat = Literal[
+    "race", "incomplete", "could_overturn", "unshared", "builtin_judge", "self_judged", "unweighted", "indirect"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +67,7 @@ class Comparison:
     extremes: tuple[Difference, Difference]  # `test` if every open row went against B, and for B
     changes: Floats  # for each row of `a.scores` and `b.scores`: above 0 where B is better, NaN where unpaired
     unshared: int  # questions that only one of the two runs has
+    findings: Findings | None  # of a checklist, G-Eval or pairwise judge
 
     def __repr__(self) -> str:
         shown = ("metric", "n", "difference", "ci", "p_value", "verdict", "caveats")
@@ -116,6 +122,8 @@ class Comparison:
             "unshared": self.unshared,
             "builtin_judge": self.judge == BUILTIN,
             "self_judged": self.self_judged,
+            "unweighted": self.findings and self.findings.unweighted,
+            "indirect": self.info.baseline not in (None, self.a.variant, self.b.variant),
         }
         return tuple(caveat for caveat, applies in holds.items() if applies)
 
@@ -124,7 +132,8 @@ class Comparison:
         if np.isnan(self.changes[chosen]).all():
             return None
         scores_a, scores_b = self.a.scores.where(chosen), self.b.scores.where(chosen)
-        return _compare(self.info, self.a.side, self.b.side, scores_a, scores_b, unshared=0)
+        findings = self.findings and self.findings.where(chosen)
+        return _compare(self.info, self.a.side, self.b.side, scores_a, scores_b, unshared=0, findings=findings)
 
     def by(self, labels: Sequence[str]) -> "dict[str, Comparison]":
         """A comparison for each label, such as a category, given one label for each row of `changes`."""
@@ -142,6 +151,7 @@ class Comparison:
             "mean_difference": {"value": self.mean_difference.value, "ci": self.mean_difference.ci},
             "a": _side_dict(self.a),
             "b": _side_dict(self.b),
+            **(self.findings.to_dict() if self.findings else {}),
         }
 
 
@@ -164,6 +174,11 @@ def compare_sides(store: Store, a: Side, b: Side, metric: str | None = None) -> 
             b=b.run.id,
             metric=info.name,
         )
+    if info.baseline is not None and a.run.id != b.run.id:
+        raise InputError(
+            "{metric} is pairwise, so its scores hold only within one run. Put both variants in one experiment.",
+            metric=info.name,
+        )
     positions_a, positions_b = shared_positions(store, a.run, b.run)
     if not len(positions_a):
         raise InputError(
@@ -174,13 +189,24 @@ def compare_sides(store: Store, a: Side, b: Side, metric: str | None = None) -> 
     of_a = load_scores(store, a.run, info.name, {a.variant, b.variant})
     of_b = of_a if a.run.id == b.run.id else load_scores(store, b.run, info.name, {b.variant})
     scores_a, scores_b = of_a[a.variant].where(positions_a), of_b[b.variant].where(positions_b)
+    if a.variant == info.baseline:
+        scores_a = mirrored(scores_a, scores_b)
+    elif b.variant == info.baseline:
+        scores_b = mirrored(scores_b, scores_a)
     if np.isnan(scores_a.values + scores_b.values).all():
         raise _nothing_paired(info, a, b, scores_a, scores_b)
-    return _compare(info, a, b, scores_a, scores_b, a.run.spec.size + b.run.spec.size - 2 * len(positions_a))
+    unshared = a.run.spec.size + b.run.spec.size - 2 * len(positions_a)
+    return _compare(info, a, b, scores_a, scores_b, unshared, load_findings(store, info, (a, b), (scores_a, scores_b)))
 
 
 def _compare(
-    info: MetricInfo, a: Side, b: Side, scores_a: SideScores, scores_b: SideScores, unshared: int
+    info: MetricInfo,
+    a: Side,
+    b: Side,
+    scores_a: SideScores,
+    scores_b: SideScores,
+    unshared: int,
+    findings: Findings | None,
 ) -> Comparison:
     paired = ~np.isnan(scores_a.values + scores_b.values)
     means = paired_difference(
@@ -198,6 +224,9 @@ def _compare(
         paired_difference(*case, *scale, higher_is_better=upward)
         for case in extreme_cases(*outcomes, open_rows(a, scores_a), open_rows(b, scores_b), *scale)
     )
+    results = [summarize(a, scores_a, paired, info), summarize(b, scores_b, paired, info)]
+    if info.baseline is not None:
+        results = [replace(result, mean=win_rate(result.scores.values[paired])) for result in results]
     return Comparison(
         metric=info.name,
         n=test.n,
@@ -206,13 +235,14 @@ def _compare(
         p_value=test.p_value,
         verdict="undecided" if _raced(a, b) else test.verdict,
         info=info,
-        a=summarize(a, scores_a, paired, info),
-        b=summarize(b, scores_b, paired, info),
+        a=results[0],
+        b=results[1],
         test=test,
         mean_difference=means,
         extremes=(least, greatest) if upward else (greatest, least),
         changes=changes.round(12),  # the same scores in another order may sum to a hair apart
         unshared=unshared,
+        findings=findings,
     )
 
 

@@ -31,10 +31,10 @@ class Side:
         """Whether a race stopped asking this variant."""
         return self.variant in self.run.dropped
 
-    def judged_by_itself(self, metric: MetricInfo) -> bool:
-        """Whether the judge's own model wrote the answers, through whichever endpoint."""
-        judge = (metric.judge or "").partition(":")[2]
-        return bool(judge) and self.run.spec.variants[self.variant].model.partition(":")[2] == judge
+    def judged_by_itself(self, metric: MetricInfo) -> str | None:
+        """The judge, or the member of a panel, whose own model wrote the answers, through whichever endpoint."""
+        model = self.run.spec.variants[self.variant].model.partition(":")[2]
+        return next((judge for judge in metric.judges if model and judge.partition(":")[2] == model), None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,12 @@ from functools import partial
 import streamlit as st
 
 from tenbin.report.figures import distribution_figure, level_figure, outcome_figure
+from tenbin.report.findings import criteria_html, criteria_note
 from tenbin.report.i18n import t
 from tenbin.report.names import column_title, level_title
 from tenbin.report.panels import groups_html, summary_html
 from tenbin.report.selection import Bins, parts
-from tenbin.report.verdict import supporting_lines
+from tenbin.report.verdict import side_names, supporting_lines
 from tenbin.store import Store
 from tenbin.ui.compare.groups import group_parameter, groups_of, pick_column, pick_group
 from tenbin.ui.display import chart, empty_state, html
@@ -29,6 +30,10 @@ def overview(store: Store, comparison: Comparison) -> None:
         _nothing_paired()
         return
     _level_and_outcome({group[0] if group else "": shown}, _open_questions)
+    if criteria := criteria_html(shown.findings, side_names(shown)):
+        st.subheader(t("Criterion by criterion"), anchor=False)
+        html(criteria)
+        st.caption(criteria_note())
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader(t("Scores"), anchor=False)
