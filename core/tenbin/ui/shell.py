@@ -20,7 +20,7 @@ _current: ContextVar[Page | None] = ContextVar("page", default=None)
 def navigate() -> None:
     """Run the page that the URL names. Only those that the session may open exist for it."""
     apply_language()
-    st.set_page_config(page_title="Tenbin", page_icon=_HERE / "icon.svg", layout="wide", initial_sidebar_state=220)
+    st.set_page_config(page_title="Tenbin", page_icon=_HERE / "icon.svg", layout="wide")
     allowed = open_pages()
     if not allowed:
         st.navigation([st.Page(_refuse, title="Tenbin")], position="hidden").run()
