@@ -1,48 +1,46 @@
-"""Scores from how much of one text is found in another."""
+"""Judges a batch: every case is read first, then the models take all that is left open in one pass."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
 
+from tenbin.config import DEFAULT_EMBEDDING, DEFAULT_RERANKER
+from tenbin.digest import digest
 from tenbin.metrics.base import Case
+from tenbin.metrics.builtin.correctness import Correctness
+from tenbin.metrics.builtin.faithfulness import Faithfulness
+from tenbin.metrics.builtin.meaning import Probe, Readings, measure
+from tenbin.metrics.builtin.retrieval import Retrieval
 from tenbin.records import Score
-from tenbin.text import fold, language_of
-
-VERSION = "lexical-1"
-
-_TERM = re.compile(r"\d+(?:\.\d+)?|[a-z]{2,}|[\u30a0-\u30ff]+|[\u3400-\u9fff]")
-_DECLINES = re.compile(r"(?:not|n't) (?:say|know|mention|specif|contain)|unanswerable|記載.{0,4}(?:ません|ない)")
-_REASONS = {"en": "Found: {}. Missing: {}.", "ja": "一致した語: {}。見つからない語: {}。"}
 
 
-def _terms(text: str) -> set[str]:
-    return set(_TERM.findall(re.sub(r"(?<=\d),", "", fold(text))))
+class Assessment(Protocol):
+    def probes(self) -> list[Probe]:
+        """What the models must read before the case can be scored."""
+
+    def score(self, readings: Readings) -> Score: ...
 
 
-def _share(wanted: set[str], present: set[str]) -> float:
-    numbers_agree = all(term in present for term in wanted if term[0].isdigit())
-    return len(wanted & present) / max(len(wanted), 1) * (1 if numbers_agree else 0.5)
+ASSESSMENTS: dict[str, Callable[[Case], Assessment]] = {
+    "answer_correctness": Correctness,
+    "retrieval_correctness": Retrieval,
+    "faithfulness": Faithfulness,
+}
 
 
-def _score(metric: str, case: Case) -> Score:
-    answer = case.answer or ""
-    context = " ".join(passage.text for passage in case.contexts or ())
-    declines = bool(_DECLINES.search(fold(answer)))
-    present = _terms(answer if metric == "answer_correctness" else context)
-    targets = [answer] if metric == "faithfulness" else case.question.reference or [""]
-    wanted = max(map(_terms, targets), key=lambda terms: _share(terms, present))
-    probability = _share(wanted, present)
-    if metric == "faithfulness" and declines:
-        probability = 1.0
-    elif metric == "answer_correctness" and not case.question.answerable:
-        probability = float(declines)
-    found, missing = (", ".join(sorted(terms)) or "-" for terms in (wanted & present, wanted - present))
-    return Score(
-        value=1 + sum(probability >= edge for edge in (0.2, 0.4, 0.6, 0.9)),
-        reason=_REASONS[language_of(case.question.question)].format(found, missing),
-        details={"probability": probability},
-    )
+def _version() -> str:
+    """A digest of the rules, weights and models, so that no change to them can go unmarked."""
+    here = Path(__file__).parent
+    files = sorted(path for path in here.iterdir() if path.suffix in (".py", ".json", ".yaml"))
+    files += [here.parents[1] / "rag" / name for name in ("sentences.py", "tokenize.py")]
+    return digest(DEFAULT_EMBEDDING, DEFAULT_RERANKER, [path.read_text(encoding="utf-8") for path in files])[:12]
+
+
+VERSION = _version()
 
 
 def judge(metric: str, cases: Sequence[Case]) -> list[Score]:
     """Score each case from 1 to 5, where 4 and 5 pass."""
-    return [_score(metric, case) for case in cases]
+    assessments = [ASSESSMENTS[metric](case) for case in cases]
+    readings = measure(probe for assessment in assessments for probe in assessment.probes())
+    return [assessment.score(readings) for assessment in assessments]

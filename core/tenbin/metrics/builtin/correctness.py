@@ -1,0 +1,146 @@
+"""answer_correctness: does the answer say what the reference says?"""
+
+from tenbin.metrics.base import Case
+from tenbin.metrics.builtin import fitted, wording
+from tenbin.metrics.builtin.evidence import Evidence
+from tenbin.metrics.builtin.expectation import Asked, Expectation, outright_stance
+from tenbin.metrics.builtin.findings import Finding, conclude, probes_of, upheld
+from tenbin.metrics.builtin.meaning import Probe, Readings
+from tenbin.metrics.builtin.objections import objections
+from tenbin.metrics.builtin.reading import Bag, Sentence, read
+from tenbin.records import Score
+
+_MODEL_READS = 300  # characters of a sentence or a reference
+
+
+class Correctness:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.evidence: Evidence | None = None
+        asked = Asked(case.question)
+        sentences = read(case.answer or "")
+        claims = [sentence for sentence in sentences if sentence.claims]
+        expectations = [Expectation(asked, reference) for reference in case.question.reference]
+        if not sentences:
+            self.findings = [_symbols(case)]
+        elif not case.question.answerable or all(expected.declines for expected in expectations):
+            self.findings = [_unanswerable(asked, sentences)]
+        elif not claims:
+            self.findings = [Finding("declined", {"expected": case.question.reference[0]}, at_most=1)]
+        else:
+            answer = Bag(claims)
+            weighed = [(evidence := Evidence(expected, answer), objections(evidence)) for expected in expectations]
+            self.evidence, self.findings = max(weighed, key=lambda pair: _promise(*pair))
+            self.findings += _pasted(case, self.evidence)
+
+    @property
+    def open(self) -> bool:
+        """Whether the verdict rests on the fitted weights."""
+        failed = any(finding.at_most < 4 and not finding.unless for finding in self.findings)
+        return self.evidence is not None and self.evidence.expected.stance is None and not failed
+
+    def probes(self) -> list[Probe]:
+        return [*probes_of(self.findings), *self.meaning().values()]
+
+    def meaning(self) -> dict[str, Probe]:
+        """The features that take a model. None where the words alone settle the case."""
+        if not (self.open and self.evidence and self.evidence.missing):
+            return {}
+        expected = self.evidence.expected
+        # A sentence's background would make any answer on its subject look close.
+        reference = " ".join(term.text for term in expected.core) if expected.wordy else expected.reference
+        reference = reference[:_MODEL_READS]
+        sentence, asked = self.evidence.sentence, self.evidence.asked
+        said = sentence.original[:_MODEL_READS]
+        beyond_question = " ".join(term.text for term in asked.new_in(sentence.terms))[:_MODEL_READS]
+        return {
+            "similarity": Probe("similarity", reference, beyond_question),
+            "relevance": Probe("relevance", reference, said),
+        }
+
+    def features(self, readings: Readings) -> dict[str, float]:
+        assert self.evidence
+        return self.evidence.features | {name: readings[probe] for name, probe in self.meaning().items()}
+
+    def score(self, readings: Readings) -> Score:
+        findings = upheld(self.findings, readings)
+        evidence = self.evidence
+        if evidence is None:
+            return conclude(self.case.question.question, 0.98 if findings[0].at_most > 3 else 0.02, findings)
+        if evidence.expected.stance is not None:
+            chance = 0.7 if evidence.coverage < 0.5 else 0.95
+            findings.append(Finding("agrees", {"expected": evidence.expected.reference}))
+        else:
+            model = "correctness_with_models" if self.meaning() else "correctness"
+            chance = fitted.probability(model, self.features(readings))
+            findings.append(_summary(evidence, chance))
+        return conclude(self.case.question.question, chance, findings)
+
+
+def _promise(evidence: Evidence, findings: list[Finding]) -> tuple[bool, bool, float, float]:
+    """Orders alternative references: the answer is held to the one that suits it best."""
+    unopposed = all(finding.at_most > 3 for finding in findings)
+    return (
+        unopposed and not evidence.missing,
+        unopposed and evidence.coverage > 0,
+        evidence.coverage,
+        evidence.features["precision"],
+    )
+
+
+def _summary(evidence: Evidence, chance: float) -> Finding:
+    expected = evidence.expected
+    missing = ", ".join(term.text for term in evidence.missing)
+    found = ", ".join(term.text for term in expected.core if term not in evidence.missing)
+    values = {"expected": expected.reference, "said": evidence.sentence.original, "found": found, "missing": missing}
+    if not missing and found and not evidence.features["reference_in_question"]:
+        return Finding("found", values, at_least=4)
+    if chance >= 0.5:
+        return Finding("paraphrased", values, at_most=4) if missing else Finding("found", values)
+    return Finding("partly_found" if found and missing else "not_found", values)
+
+
+def _symbols(case: Case) -> Finding:
+    """An answer without a letter or a digit is right only as the reference itself, such as ○."""
+    answer = (case.answer or "").strip()
+    if answer and case.question.answerable and answer in case.question.reference:
+        return Finding("found", {"found": answer, "said": answer})
+    return Finding("empty", at_most=1)
+
+
+def _unanswerable(asked: Asked, sentences: list[Sentence]) -> Finding:
+    refusal = next((sentence for sentence in sentences if sentence.declines), None)
+    claims = [sentence for sentence in sentences if sentence.claims and not wording.REFERRAL.search(sentence.text)]
+    if refusal is None:
+        return Finding("invented", {"said": (claims or sentences)[0].original}, at_most=1)
+    for claim in claims:
+        amount = any(asked.answered_by(term) for term in asked.new_in(claim.terms))
+        guessed = wording.GUESS.search(claim.text) and (amount or not asked.units)
+        # After a refusal, a figure about something else is background; one about the question is an answer.
+        committed = sentences.index(claim) < sentences.index(refusal) and not wording.ABOUT_SOURCES.search(claim.text)
+        on_topic = claim.bag.coverage(asked.bag.terms) >= 0.5 or len(claim.terms) <= 2
+        if guessed or (amount and (committed or on_topic)) or (committed and outright_stance(claim) is not None):
+            return Finding("guessed", {"said": claim.original}, at_most=2, at_least=2)
+    return Finding("rightly_declined", {"said": refusal.original}, at_most=4 if claims else 5)
+
+
+def _pasted(case: Case, evidence: Evidence) -> list[Finding]:
+    """A wall of source text holds the answer without giving it."""
+    sentences, answer = evidence.answer.sentences, evidence.answer
+    if not evidence.coverage or len(sentences) < 5 or len(answer.terms) < max(4 * len(evidence.expected.bag.terms), 25):
+        return []
+    context = " ".join(" ".join(passage.text.split()) for passage in case.contexts or ())
+    source = Bag(read(context)).text if context else ""
+    copied = sum(len(sentence.text) for sentence in sentences if sentence.text in source)
+    leads = sentences.index(evidence.sentence) < 2 and evidence.sentence.text not in source
+    wanted = evidence.asked.bag.terms + evidence.expected.core
+    astray = sum(not sentence.text.startswith("- ") and sentence.bag.coverage(wanted) < 0.2 for sentence in sentences)
+    amounts = len([term for term in evidence.foreign if term.quantity])
+    headings = sum(
+        sentence.text.startswith("#") or bool(wording.ARTICLE.match(sentence.text)) for sentence in sentences
+    )
+    if source:
+        pasted = copied > 0.8 * len(answer.text) and not leads
+    else:
+        pasted = astray >= max(0.5 * len(sentences), 5) and (headings > 1 or (amounts > 3 and not leads))
+    return [Finding("pasted", {"expected": evidence.expected.reference}, at_most=3)] if pasted else []

@@ -1,0 +1,122 @@
+"""Ways in which two sentences that share most of their words say different things."""
+
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import NamedTuple
+
+from tenbin.metrics.builtin import wording
+from tenbin.metrics.builtin.meaning import Probe
+from tenbin.metrics.builtin.reading import Bag, Sentence, Term
+
+_SYNONYMOUS = 0.8  # the cosine from which two swapped words count as one
+
+
+class Swap(NamedTuple):
+    expected: Term
+    said: Term
+    compound: bool  # the two are joined to the same word; otherwise they only stand between the same words
+    head: str  # the word that follows both, if one does
+
+    @property
+    def unrelated_kanji(self) -> bool:
+        """通勤手当 and 住宅手当, but not 時短勤務 and 短時間勤務."""
+        one, other = _differing_parts(self.expected.text, self.said.text)
+        return self.said.japanese and not set(one) & set(other)
+
+    @property
+    def synonyms(self) -> tuple[Probe, float] | None:
+        """The test that would excuse it. Look-alike Japanese compounds are compared by the part that differs."""
+        titles = all(term.japanese and wording.PARTY.search(term.text) for term in (self.expected, self.said))
+        if titles or (self.expected.name and self.said.name):
+            return None
+        return Probe("similarity", *_differing_parts(self.expected.text, self.said.text)), _SYNONYMOUS
+
+
+def other_subject(expected: str, said: str) -> tuple[str, str] | None:
+    """Where the first text is about one of two exclusive subjects and the second only about the other."""
+    for group in wording.CONTRASTS:
+        wanted = [match for side in group if (match := side.search(expected))]
+        if len(wanted) == 1 and not wanted[0].re.search(said):
+            for side in group:
+                if other := side.search(said):
+                    return wanted[0][0], other[0]
+    return None
+
+
+def flipped(expected: Bag, said: Sentence) -> Term | None:
+    """A term that one side negates and the other affirms."""
+    if wording.CONDITIONAL.search(expected.text) or wording.CONDITIONAL.search(said.text):
+        return None
+    for term in expected.terms:
+        mine = [other for other in expected.terms if same(term, other)]
+        theirs = [other for other in said.terms if same(term, other)]
+        if theirs and all(one.negated != other.negated for one in mine for other in theirs):
+            affirmer, plain = ([said], theirs) if term.negated else (expected.sentences, mine)
+            # "Is not allowed" and "is prohibited" agree, though they negate different words.
+            if not any(t.clause in s.negative_clauses for s in affirmer for t in plain if t in s.terms):
+                return term
+    return None
+
+
+def swaps(expected: Sentence, said: Sentence, missing: list[Term], foreign: list[Term]) -> Iterator[Swap]:
+    """Missing words in whose very place a foreign one stands."""
+    for i, old in enumerate(expected.terms):
+        for j, new in enumerate(said.terms):
+            if old not in missing or new not in foreign or old.quantity or new.quantity:
+                continue
+            if min(len(old.text), len(new.text)) < 2 or _abbreviates(old.text, new.text):
+                continue
+            left, right = (_same_neighbour(expected, i, said, j, step) for step in (-1, 1))
+            joined = [
+                side and expected.gap(i + after) in _JOINED and said.gap(j + after) in _JOINED
+                for after, side in enumerate((left, right))
+            ]
+            head = said.terms[j + 1].text if joined[1] else ""
+            if any(joined) or _differing_parts(old.text, new.text) != (old.text, new.text):
+                yield Swap(old, new, True, head)
+            elif (left or i == j == 0) and (right or i + 1 == len(expected.terms)) and (left or right):
+                yield Swap(old, new, False, head)
+
+
+def demoted(term: Term, said: Sentence) -> str | None:
+    """The longer title, where the term occurs only inside one: 副社長 for 社長."""
+    lowered, wanted = said.text.casefold(), term.text.casefold()
+    titles = []
+    start = lowered.find(wanted)
+    while start >= 0:
+        prefix = wording.DEMOTES.search(lowered, max(start - 12, 0), start)
+        if not prefix and not (wanted in ("部長", "部") and lowered.endswith("本", 0, start)):
+            return None
+        titles.append(said.text[prefix.start() if prefix else start - 1 : start + len(wanted)])
+        start = lowered.find(wanted, start + 1)
+    return titles[0] if titles else None
+
+
+def same(one: Term, other: Term) -> bool:
+    if one.quantity or other.quantity:
+        return bool(one.quantity and other.quantity and one.quantity.equals(other.quantity))
+    return one.keys <= other.keys or other.keys <= one.keys
+
+
+_JOINED = ("", " ", "-", " of ", "'s ", "の")
+
+
+def _same_neighbour(expected: Sentence, i: int, said: Sentence, j: int, step: int) -> bool:
+    inside = 0 <= i + step < len(expected.terms) and 0 <= j + step < len(said.terms)
+    return inside and same(expected.terms[i + step], said.terms[j + step])
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    short, long = sorted((one.casefold(), other.casefold()), key=len)
+    letters = iter(long)
+    return (short[0] == long[0] or not short.isascii()) and all(letter in letters for letter in short)
+
+
+def _differing_parts(one: str, other: str) -> tuple[str, str]:
+    if min(one[-1], other[-1]) < "\u3400":
+        return one, other
+    head, tail = len(commonprefix([one, other])), len(commonprefix([one[::-1], other[::-1]]))  # noqa: RUF071
+    if head < 2 and tail < 2 and not (tail and wording.PARTY.search(one)):
+        return one, other
+    head = head if head >= 2 else 0
+    return one[head : len(one) - tail] or one, other[head : len(other) - tail] or other
