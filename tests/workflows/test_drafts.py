@@ -7,6 +7,7 @@ import pytest
 
 import tenbin
 from tenbin.config import Settings
+from tenbin.config.judges import read_definition
 from tenbin.errors import InputError
 from tenbin.records import Question
 from tenbin.runs import plan_file, plan_stored
@@ -15,6 +16,7 @@ from tenbin.workflows import library
 from tenbin.workflows.bundles import draft_from_upload, draft_yaml, draft_zip
 from tenbin.workflows.demo import DEMOS
 from tenbin.workflows.drafts import draft_from_demo, draft_from_run, plan_draft
+from tenbin.workflows.judges import save_judge
 from tenbin.workflows.playground import ask, plan_question
 from tests.experiments import MODEL, write_experiment
 
@@ -132,6 +134,27 @@ def test_the_playground_gives_answers_then_scores_and_stores_no_run(store, draft
     assert cells[0].answer.contexts[0].source == "leave.md"
     assert not list_runs(store) and store.rows("SELECT count(*) FROM answers") == [(0,)]
     assert store.rows("SELECT count(*) FROM calls")[0][0] > 2
+
+
+def test_a_saved_judge_goes_into_the_yaml_whole_and_judges_in_the_playground(store, draft, endpoint):
+    save_judge(store, read_definition({"name": "duel", "type": "pairwise", "criteria": "Which is kinder?"}, "test"))
+    draft["judge"]["metrics"] = ["duel"]
+    assert "Which is kinder?" in draft_yaml(store, draft)
+    plan = plan_question(store, Settings(), draft, Question(id="", question="How much leave?"), [1, 0])
+    scores = {cell.variant: cell.scores["duel"] for cell in ask(store, Settings(), plan) if cell.scores}
+    assert plan.spec.metrics[0].baseline == "1.10" and scores["1.10"].value == 0.5
+    assert any("Which is kinder?" in str(seen.body) for seen in endpoint.requests)
+
+
+def test_a_run_keeps_documents_only_as_it_read_them(store, draft):
+    draft["sweep"] = {"structure": ["markdown", "plain"]}
+    plan = plan_draft(store, Settings(), draft)
+    again = draft_from_run(tenbin.runs.run_plan(store, plan))
+    assert plan_draft(store, Settings(), again).spec == plan.spec and len(plan.corpora) == 2
+    with pytest.raises(InputError, match="needs the original files"):
+        draft_zip(store, again)
+    with pytest.raises(InputError, match="did not keep"):
+        plan_draft(store, Settings(), again | {"sweep": {"structure": ["vision"]}})
 
 
 def test_the_playground_is_held_to_the_same_check_and_cap(store, draft, endpoint):

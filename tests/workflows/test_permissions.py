@@ -3,12 +3,14 @@ import time
 import pytest
 
 from tenbin.config import DEFAULT_RERANKER, Experiment, Settings, Variant
+from tenbin.config.judges import read_definition
 from tenbin.errors import InputError
 from tenbin.records import Usage
 from tenbin.store.housekeeping import delete_run
 from tenbin.store.journal import Call, Entries, commit
 from tenbin.store.runs import run_lock, set_state
 from tenbin.workflows import permissions
+from tenbin.workflows.judges import save_judge
 from tenbin.workflows.permissions import allowance, check_experiment, limits_for, offered_models, start_within_limits
 from tests.experiments import MODEL
 from tests.stored import stored_run
@@ -34,6 +36,7 @@ def pay(store, job, dollars, when=None):
     [
         {"defaults": {"model": f"local:{STRANGER}"}},
         {"variants": {"A": {"embedding": STRANGER}}},
+        {"defaults": {"structure": "vision", "vision_model": f"local:{STRANGER}"}},
         {"sweep": {"rerank": [True, STRANGER]}},
         {"judge": {"model": f"local:{STRANGER}"}},
         {"judge": {"metrics": [{"name": "faithfulness", "model": ["builtin", f"local:{STRANGER}"]}]}},
@@ -76,6 +79,20 @@ def test_a_key_that_is_not_listed_is_refused_wherever_it_stands(store, monkeypat
 def test_a_judge_is_not_read_from_the_server(store, metric):
     with pytest.raises(InputError, match="is a file on the server"):
         check(store, judge={"metrics": [metric]})
+
+
+def test_a_metrics_options_cannot_bring_in_a_model(store):
+    save_judge(store, read_definition({"name": "tone", "type": "rubric", "criteria": "Polite?"}, "test"))
+    check(store, judge={"metrics": ["tone", {"name": "gptscore", "instruction": "Be fluent", "given": "contexts"}]})
+    for item in ({"name": "tone", "model": f"local:{STRANGER}"}, {"name": "nli", "scorer": STRANGER}):
+        with pytest.raises(InputError, match="may not load"):
+            check(store, judge={"metrics": [item]})
+
+
+@pytest.mark.parametrize("system", [{"python": "os:getcwd"}, {"http": {"url": "http://127.0.0.1/ask"}}])
+def test_a_system_outside_tenbin_is_refused(store, system):
+    with pytest.raises(InputError, match="cannot be used from the dashboard"):
+        check(store, variants={"A": system})
 
 
 def test_the_tightest_cap_holds_and_last_months_calls_do_not_count(store):

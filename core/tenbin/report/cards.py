@@ -24,6 +24,8 @@ def card_html(
     metrics: Sequence[MetricInfo],
     outcome: str | None = None,
     notes: Sequence[str] = (),
+    *,
+    unfolded: bool = False,
 ) -> Markup:
     """The first metric's reason is in view and the others fold away. `outcome` is a key of `selection.outcomes`."""
     repeats = sorted({cell.repeat for column in columns for cell in column.cells}) or [0]
@@ -33,7 +35,16 @@ def card_html(
         cells = [found.get(repeat) for found in by_repeat]
         rows.append((repeat + 1, list(zip(columns, cells, _answers(cells), strict=True))))
     names = [column.name for column in columns]
-    return render("card", question=question, names=names, rows=rows, metrics=metrics, outcome=outcome, notes=notes)
+    return render(
+        "card",
+        question=question,
+        names=names,
+        rows=rows,
+        metrics=metrics,
+        outcome=outcome,
+        notes=notes,
+        unfolded=unfolded,
+    )
 
 
 def _answers(cells: Sequence[Cell | None]) -> Sequence[list[Piece]]:

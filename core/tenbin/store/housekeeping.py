@@ -6,7 +6,7 @@ from filelock import Timeout
 
 from tenbin.errors import InputError
 from tenbin.store.database import Store, among, json_text
-from tenbin.store.runs import Run, run_lock, stop_flag
+from tenbin.store.runs import Run, list_runs, run_lock, stop_flag
 
 # Every table that names runs is in one of these two, which a test checks.
 OWNED = {
@@ -37,6 +37,12 @@ def rename_experiment(store: Store, name: str, new_name: str, *, merge: bool = F
 
 def delete_run(store: Store, run: Run) -> None:
     """Remove its rows, and the inputs that no other run uses. Cached replies and people's labels stay."""
+    for other in list_runs(store):
+        if other.spec.answers_from == run.id and not other.complete:
+            raise InputError(
+                "Run {other} is judging this run's answers again, and still needs them. Finish or delete it first.",
+                other=other.id,
+            )
     try:
         with store.lock("launch"), run_lock(store, run.id, timeout=0.5), store.write() as connection:
             connection.execute("DELETE FROM runs WHERE id = ?", [run.id])

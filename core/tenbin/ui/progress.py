@@ -1,11 +1,14 @@
 """A run that is under way, or was cut short."""
 
+from functools import partial
+
 import streamlit as st
 
 from tenbin.report.i18n import t
 from tenbin.store import Run, Store, get_run
 from tenbin.ui.access import can_edit
-from tenbin.ui.session import fragment, friendly_errors
+from tenbin.ui.dialogs import dialog, open_dialog
+from tenbin.ui.session import fragment
 
 
 def run_progress(store: Store, run: Run) -> None:
@@ -14,12 +17,15 @@ def run_progress(store: Store, run: Run) -> None:
         _live(store, run)
     elif not run.complete and can_edit():
         label = t("Retry the unscored rows") if run.state == "finished" else t("Resume the run")
-        if st.button(label, key=f"resume-{run.id}", icon=":material/play_arrow:"):
-            from tenbin.runs import Limits, resume_in_background
+        name = f"resume-{run.id}"
+        st.button(label, key=name, icon=":material/play_arrow:", on_click=open_dialog, args=(name,))
+        dialog(name, label, partial(_confirm_resume, store, run), width="medium")
 
-            with friendly_errors(), st.spinner(t("Starting…")):
-                resume_in_background(store, run, Limits())
-                st.rerun()
+
+def _confirm_resume(store: Store, run: Run) -> None:
+    from tenbin.ui.launch import confirm_resume
+
+    confirm_resume(store, run)
 
 
 @fragment(run_every=2)

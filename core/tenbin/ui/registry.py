@@ -36,6 +36,11 @@ def pages() -> list[Page]:
         Page("compare", t("Compare"), ":material/balance:", "results", "viewer"),
         Page("leaderboard", t("Leaderboard"), ":material/leaderboard:", "results", "viewer"),
         Page("diagnosis", t("Diagnosis"), ":material/grid_view:", "results", "viewer"),
+        Page("experiments", t("Experiments"), ":material/science:", "results", "viewer"),
+        Page("new_experiment", t("New experiment"), ":material/add_circle:", "build", "editor"),
+        Page("data", t("Data"), ":material/database:", "build", "editor"),
+        Page("playground", t("Playground"), ":material/chat:", "build", "editor"),
+        Page("judges", t("Judges"), ":material/gavel:", "build", "editor"),
     ]
 
 

@@ -6,11 +6,10 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath, PureWindowsPath
 
-import yaml
-
-from tenbin.config import Experiment, parse_yaml
+from tenbin.config import Experiment, dump_yaml, parse_yaml
 from tenbin.errors import InputError
 from tenbin.ingest.convert import TEXT_SUFFIXES
+from tenbin.metrics import inline_judges
 from tenbin.store import Store, list_runs
 from tenbin.text import decode
 from tenbin.workflows import library
@@ -21,6 +20,7 @@ from tenbin.workflows.drafts import (
     read_corpus,
     read_dataset,
     renamed,
+    stored_documents,
     stored_input,
     stored_reference,
 )
@@ -33,16 +33,24 @@ _MAX_VALUES = 100_000
 
 def draft_yaml(store: Store, draft: Draft) -> str:
     """The experiment file. It expects its inputs beside it, under the names that `draft_zip` gives them."""
-    keys = renamed(
-        as_experiment(draft).given(), lambda reference: _dataset_file(store, reference), _folders(store, draft).get
-    )
+    experiment = as_experiment(draft)
+    if (judge := inline_judges(experiment.judge, store)) != experiment.judge:  # saved judges are in this store alone
+        experiment = experiment.model_copy(update={"judge": judge})
+    for variant in experiment.resolve_variants().values():
+        if variant.documents and variant.structure != "markdown" and stored_input(store, variant.documents):
+            raise InputError(
+                "The structure '{structure}' needs the original files, which a run does not keep. "
+                "Upload the documents themselves.",
+                structure=variant.structure,
+            )
+    keys = renamed(experiment.given(), lambda reference: _dataset_file(store, reference), _folders(store, draft).get)
     if draft.get("dataset"):
         written = keys.pop("columns", None)
         # A run's copy of its questions has the standard column names.
         if not stored_input(store, draft["dataset"]):
             mapping = written or library.find_entry(store, "datasets", draft["dataset"]).columns
             keys |= {"columns": mapping} if mapping else {}
-    return yaml.dump(keys, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+    return dump_yaml(keys)
 
 
 def draft_zip(store: Store, draft: Draft) -> bytes:
@@ -88,22 +96,13 @@ def draft_from_upload(store: Store, upload: library.Upload) -> Draft:
     )
     for run in list_runs(store):
         datasets[f"questions-{run.id}"] = stored_reference(run)
-        for number, corpus in enumerate(run.spec.corpora, 1):
+        for number, corpus in enumerate(stored_documents(run), 1):
             documents[f"documents-{run.id}-{number}"] = stored_reference(run, corpus)
     return renamed(
         experiment.given(),
         lambda path: datasets.get(PureWindowsPath(path).stem, path),  # this kind of path takes both slashes
         lambda path: documents.get(PureWindowsPath(path).name, path),
     )
-
-
-class _Dumper(yaml.SafeDumper):
-    """Writes a prompt as a block of lines."""
-
-
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)
 
 
 def _values(value: object) -> Iterator[bool]:
@@ -122,7 +121,7 @@ def _dataset_file(store: Store, reference: str) -> str:
 def _folders(store: Store, draft: Draft) -> dict[str, str]:
     folders: dict[str, str] = {}
     for reference in documents_of(draft):
-        if (stored := stored_input(store, reference)) and stored[1] in (names := list(stored[0].spec.corpora)):
+        if (stored := stored_input(store, reference)) and stored[1] in (names := stored_documents(stored[0])):
             folder = f"documents-{stored[0].id}-{names.index(stored[1]) + 1}"
         else:
             folder = library.find_entry(store, "documents", reference).name

@@ -10,6 +10,7 @@ from typing import Any
 
 from tenbin.config import Experiment, Settings, Variant, load_experiment
 from tenbin.errors import InputError
+from tenbin.ingest import Structure
 from tenbin.rag.prompt import PLAIN_RAG_PROMPT
 from tenbin.records import Document, Progress, Question, no_progress
 from tenbin.runs import Plan, make_plan
@@ -33,7 +34,7 @@ def draft_from_run(run: Run) -> Draft:
     draft = renamed(
         written.given(),
         lambda _: stored_reference(run),
-        lambda name: stored_reference(run, name) if name in run.spec.corpora else None,
+        lambda name: stored_reference(run, name) if name in stored_documents(run) else None,
     )
     # A model's folder was written relative to the experiment file, and the run knows where that was.
     folders = {
@@ -53,6 +54,11 @@ def draft_from_demo(path: Path) -> Draft:
     return renamed(load_experiment(path).given(), reference, reference)
 
 
+def stored_documents(run: Run) -> list[str]:
+    """The names of the sets of documents that the run keeps."""
+    return list(dict.fromkeys(variant.documents for variant in run.spec.variants.values() if variant.documents))
+
+
 def stored_reference(run: Run, documents: str | None = None) -> str:
     return f"runs/{run.id}" if documents is None else f"runs/{run.id}/{documents}"
 
@@ -70,10 +76,22 @@ def read_dataset(store: Store, reference: str, columns: Mapping[str, str] | None
     return library.read_dataset(library.find_entry(store, "datasets", reference), columns)
 
 
-def read_corpus(store: Store, reference: str, progress: Progress = no_progress) -> list[Document]:
-    if (stored := stored_input(store, reference)) and (corpus := stored[0].spec.corpora.get(stored[1])):
+def read_corpus(
+    store: Store, reference: str, progress: Progress = no_progress, structure: Structure = "markdown"
+) -> list[Document]:
+    if not (stored := stored_input(store, reference)):
+        return library.read_corpus(
+            store, library.find_entry(store, "documents", reference), progress, structure=structure
+        )
+    run, name = stored
+    if corpus := run.spec.corpora.get(str(Variant(documents=name, structure=structure).corpus)):
         return load_corpus(store, corpus)
-    return library.read_corpus(store, library.find_entry(store, "documents", reference), progress)
+    raise InputError(
+        "Run {run} did not keep '{name}' with the structure '{structure}'. Upload the documents themselves.",
+        run=run.id,
+        name=name,
+        structure=structure,
+    )
 
 
 def plan_draft(store: Store, settings: Settings, draft: Draft, progress: Progress = no_progress) -> Plan:
@@ -112,8 +130,11 @@ def as_experiment(draft: Draft) -> Experiment:
 def read_corpora(
     store: Store, variants: Collection[Variant], references: Mapping[str, str], progress: Progress = no_progress
 ) -> dict[str, Sequence[Document]]:
-    used = dict.fromkeys(variant.documents for variant in variants)
-    return {name: read_corpus(store, references[name], progress) for name in used if name}
+    used = {variant.corpus: variant for variant in variants if variant.corpus}
+    return {
+        name: read_corpus(store, references[str(variant.documents)], progress, variant.structure)
+        for name, variant in used.items()
+    }
 
 
 def documents_of(draft: Draft) -> list[str]:

@@ -14,11 +14,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
+from filelock import FileLock
 from pathvalidate import sanitize_filename
 from pydantic_core import to_json
 
 from tenbin.errors import InputError
-from tenbin.ingest import Table, question_row, read_documents, read_question_table, read_questions
+from tenbin.ingest import Structure, Table, question_row, read_documents, read_question_table, read_questions
+from tenbin.ingest.documents import Warn, logger
 from tenbin.records import Document, Progress, Question, no_progress
 from tenbin.store import Store
 from tenbin.workflows.demo import project_file
@@ -75,9 +77,28 @@ def read_dataset(entry: Entry, columns: Mapping[str, str] | None = None) -> list
         return read_questions(entry.path, columns or entry.columns)
 
 
-def read_corpus(store: Store, entry: Entry, progress: Progress = no_progress) -> list[Document]:
+def read_corpus(
+    store: Store,
+    entry: Entry,
+    progress: Progress = no_progress,
+    warn: Warn = logger.warning,
+    structure: Structure = "markdown",
+) -> list[Document]:
+    folder = entry.path.parent
+    with _paths_from(folder):
+        return read_documents(
+            entry.path,
+            structure=structure,
+            progress=progress,
+            cache=store.home / "converted",
+            warn=lambda it: warn(_shortened(it, folder)),
+        )
+
+
+def read_cells(entry: Entry) -> Table:
+    """A dataset under its own column names."""
     with _paths_from(entry.path.parent):
-        return read_documents(entry.path, progress=progress, cache=store.home / "converted")
+        return read_question_table(entry.path, entry.columns)
 
 
 def preview_upload(store: Store, upload: Upload) -> Table:
@@ -135,9 +156,14 @@ def edit_dataset(store: Store, entry: Entry, questions: Sequence[Question]) -> E
     return find_entry(store, "datasets", entry.reference)
 
 
+def editing_lock(store: Store) -> FileLock:
+    """Held from reading a dataset to writing it back, so that two people editing at once both keep their changes."""
+    return store.lock("library-edit")
+
+
 def append_question(store: Store, reference: str, question: Question) -> Entry:
     """Add a question to a dataset, under the next free number as its id."""
-    with store.lock("library-append"):  # two people adding at once both keep theirs
+    with editing_lock(store):
         entry = find_entry(store, "datasets", reference)
         questions = read_dataset(entry)
         if twin := next((row for row in questions if row.identity() == question.identity()), None):
@@ -227,15 +253,16 @@ def _contents(folder: Path) -> dict[Path, bytes]:
 @contextmanager
 def _paths_from(folder: Path) -> Iterator[None]:
     """Errors name a file as its owner knows it, and not by its place on the server."""
-
-    def shortened(value: object) -> object:
-        if isinstance(value, InputError):
-            return type(value)(value.template, **{key: shortened(inner) for key, inner in value.values.items()})
-        if isinstance(value, Path) and value.is_relative_to(folder):
-            return value.name if value == folder else value.relative_to(folder).as_posix()
-        return value
-
     try:
         yield
     except InputError as error:
-        raise type(error)(error.template, **{key: shortened(value) for key, value in error.values.items()}) from error
+        raise _shortened(error, folder) from error
+
+
+def _shortened(error: InputError, folder: Path) -> InputError:
+    def short(value: object) -> object:
+        if isinstance(value, Path) and value.is_relative_to(folder):
+            return value.name if value == folder else value.relative_to(folder).as_posix()
+        return _shortened(value, folder) if isinstance(value, InputError) else value
+
+    return type(error)(error.template, **{key: short(value) for key, value in error.values.items()})

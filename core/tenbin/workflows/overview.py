@@ -1,7 +1,7 @@
 """Runs at a glance: each one's headline, and one variant's results over time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def headlines(store: Store, runs: Sequence[Run]) -> list[Headline]:
     ]
     grids: dict[str, list[ScoreGrid]] = {run.id: [] for run in runs}
     for (run, _), grid in zip(wanted, scored_grids(store, wanted), strict=True):
-        grids[run.id].append(grid)
+        grids[run.id].append(_head_to_head(grid))
     return [_headline(run, grids[run.id]) for run in runs]
 
 
@@ -100,6 +100,15 @@ def _headline(run: Run, grids: Sequence[ScoreGrid]) -> Headline:
     )
 
 
+def _head_to_head(grid: ScoreGrid) -> ScoreGrid:
+    """Of two variants, a pairwise judge's baseline wins what the other loses."""
+    if grid.metric.baseline is None or len(grid.variants) != 2:
+        return grid
+    values, baseline = grid.values.copy(), grid.variants.index(grid.metric.baseline)
+    values[baseline] = 1 - values[1 - baseline]
+    return replace(grid, values=values)
+
+
 def _outcomes(grid: ScoreGrid) -> Floats:
     return grid.values if grid.metric.pass_mark is None else grid.passed
 
@@ -128,6 +137,6 @@ def _changes(before: Step, run: Run, metric: MetricInfo, variant: str) -> list[s
         "questions": before.run.spec.dataset != run.spec.dataset,
         "judge": before.metric.version != metric.version,
         **{key: getattr(old, key) != getattr(new, key) for key in Variant.model_fields},
-        "documents": before.run.spec.corpora.get(old.documents or "") != run.spec.corpora.get(new.documents or ""),
+        "documents": before.run.spec.corpora.get(old.corpus or "") != run.spec.corpora.get(new.corpus or ""),
     }
     return [name for name, changed in differs.items() if changed]

@@ -25,6 +25,7 @@ from tenbin.config import (
 )
 from tenbin.config.judges import Choice, is_file, source_of
 from tenbin.errors import InputError
+from tenbin.metrics import inline_judges
 from tenbin.metrics.catalogue import ENTRIES
 from tenbin.models.address import is_configured, is_remote
 from tenbin.models.gateway import Limits
@@ -41,10 +42,12 @@ EXPERIMENT_KEYS = {
 VARIANT_KEYS = {
     *("model", "system", "prompt", "temperature", "seed", "max_tokens", "documents", "answers", "contexts"),
     *("retriever", "fusion", "embedding", "rerank", "compress", "chunk_size", "overlap", "context_chars", "top_k"),
+    *("structure", "vision_model"),
 }
 JUDGE_KEYS = {"model", "metrics", "temperature", "seed", "max_tokens"}
+TEXT_OPTIONS = {"instruction"}  # any other free text in a metric's options is taken for a model's name
 
-Use = Literal["chat", "embedding", "rerank"]
+Use = Literal["chat", "embedding", "rerank", "metric"]
 
 
 def check_experiment(store: Store, settings: Settings, experiment: Experiment) -> None:
@@ -71,7 +74,8 @@ def check_judge(store: Store, settings: Settings, judge: Judge) -> None:
                 "Write the judge into the experiment, or save it on the Judges page.",
                 name=source,
             )
-    check_models(store, settings, _judge_models(judge))
+    # Written out first, so that a saved judge's own models are seen.
+    check_models(store, settings, _judge_models(inline_judges(judge, store)))
 
 
 def check_models(store: Store, settings: Settings, models: Iterable[tuple[Use, str]]) -> None:
@@ -204,6 +208,8 @@ def _variant_models(variants: Iterable[Variant]) -> Iterator[tuple[Use, str]]:
     for variant in variants:
         if variant.model not in (EXTRACTIVE, NO_MODEL):
             yield "chat", variant.model
+        if variant.vision_model:
+            yield "chat", variant.vision_model
         yield "embedding", variant.embedding
         if variant.reranker:
             yield "rerank", variant.reranker
@@ -216,8 +222,8 @@ def _judge_models(judge: Judge) -> Iterator[tuple[Use, str]]:
             yield "chat", model
     for item in items:
         if isinstance(item, Choice) and (entry := ENTRIES.get(str(source_of(item)).partition("@")[0])):
-            # Any free text in an option may name a model, unless it is the metric's own default.
             for key, value in item.options.items():
                 field = entry.options.model_fields.get(key)
-                if field and get_origin(field.annotation) is not Literal and value != entry.defaults[key]:
-                    yield from (("embedding", str(value)),) if isinstance(value, str | list | dict) else ()
+                free = field and get_origin(field.annotation) is not Literal and key not in TEXT_OPTIONS
+                if free and isinstance(value, str | list | dict) and value != entry.defaults[key]:
+                    yield "metric", str(value)

@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
 from tenbin.config import Settings
-from tenbin.metrics import build_metrics, score_answer
+from tenbin.config.judges import PairwiseJudge
+from tenbin.metrics import Metric, build_metrics, inline_judges, score_answer, with_steps
+from tenbin.metrics.sources import with_baselines, with_items
 from tenbin.models.gateway import Gateway, Limits, check_models
 from tenbin.records import Cell, Progress, Question, no_progress
 from tenbin.runs import Plan
@@ -32,7 +34,11 @@ def plan_question(
     variants = dict(every[index] for index in chosen)
     check_variants(variants, [question])
     corpora = read_corpora(store, variants.values(), references, progress)
-    return Plan(experiment, variants, build_metrics(experiment.judge), [question], corpora)
+    # A pairwise judge sets the second of these two against the first, whatever its baseline is in a run.
+    judge = inline_judges(experiment.judge, store)
+    items = [it.model_copy(update={"baseline": None}) if isinstance(it, PairwiseJudge) else it for it in judge.metrics]
+    judge = with_baselines(with_items(judge, items), list(variants))
+    return Plan(experiment.model_copy(update={"judge": judge}), variants, build_metrics(judge), [question], corpora)
 
 
 def ask(store: Store, settings: Settings, plan: Plan) -> Iterator[Cell]:
@@ -40,19 +46,31 @@ def ask(store: Store, settings: Settings, plan: Plan) -> Iterator[Cell]:
     [question] = plan.questions
     cells: SimpleQueue[Cell | None] = SimpleQueue()
 
-    async def fill(name: str, answerer: Answerer, gateway: Gateway) -> None:
-        variant = plan.variants[name]
-        answer = await answerer.answer(variant, question)
-        cell = Cell(variant=name, position=0, repeat=0, answer=answer, scores={})
-        cells.put(cell)
-        answers, retrieves = gives_answer(variant), gives_passages(variant, question)
-        scores = await score_answer(plan.metrics, question, answer, gateway, answers=answers, retrieves=retrieves)
+    async def answer(name: str, answerer: Answerer) -> Cell:
+        answer = await answerer.answer(plan.variants[name], question)
+        cells.put(cell := Cell(variant=name, position=0, repeat=0, answer=answer, scores={}))
+        return cell
+
+    async def judge(cell: Cell, first: Cell, metrics: Sequence[Metric], gateway: Gateway) -> None:
+        variant = plan.variants[cell.variant]
+        scores = await score_answer(
+            metrics,
+            question,
+            cell.answer,
+            gateway,
+            answers=gives_answer(variant),
+            retrieves=gives_passages(variant, question),
+            variant=variant,
+            baselines={first.variant: first.answer},
+        )
         cells.put(cell.model_copy(update={"scores": scores}))
 
     async def fill_all(job: str, limits: Limits) -> None:
         async with Gateway(store, settings, job, limits) as gateway:
             answerer = Answerer(gateway, plan.corpora)
-            await asyncio.gather(*(fill(name, answerer, gateway) for name in plan.variants))
+            answered = await asyncio.gather(*(answer(name, answerer) for name in plan.variants))
+            metrics = build_metrics(await with_steps(plan.experiment.judge, gateway))
+            await asyncio.gather(*(judge(cell, answered[0], metrics, gateway) for cell in answered))
             gateway.stop.check()
 
     with allowance(store, settings, "playground", plan.models) as (job, limits), ThreadPoolExecutor(1) as thread:

@@ -1,0 +1,72 @@
+"""The last step before anything is paid for: the estimate, the budget and the button."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from tenbin.config import load_settings
+from tenbin.models.address import is_remote
+from tenbin.models.gateway import check_models
+from tenbin.report.i18n import t
+from tenbin.report.markup import render
+from tenbin.report.verdict import format_cost
+from tenbin.runs import Limits, Plan, estimate_plan, plan_stored, resume_in_background
+from tenbin.store import Run, Store
+from tenbin.ui.dialogs import close_dialog, while_open
+from tenbin.ui.display import html, plain
+from tenbin.workflows.permissions import limits_for, start_within_limits
+
+
+def confirm_start(
+    store: Store, plan: Plan, label: str, start: Callable[[Limits], Run], *, fresh: bool = False
+) -> Run | None:
+    """In a dialog. The run, once the button has started it."""
+    budget = None
+    if show_estimate(store, plan, fresh=fresh):
+        budget = st.number_input(
+            t("Stop before spending more than (US dollars)"),
+            min_value=0.0001,
+            value=None,
+            step=1.0,
+            format="%g",
+            placeholder=t("No limit of your own"),
+            key="budget",
+        )
+    if not st.button(label, type="primary", icon=":material/play_arrow:", key="start"):
+        return None
+    with st.spinner(t("Starting…")):
+        return start_within_limits(store, load_settings(), plan.models, budget, start)
+
+
+def confirm_resume(store: Store, run: Run) -> None:
+    plan = while_open("plan", partial(plan_stored, store, run))
+    st.text(t("{done:,} of {total:,} answers are in.", done=run.answered, total=run.planned))
+    if confirm_start(store, plan, t("Go on"), partial(resume_in_background, store, run), fresh=run.spec.fresh):
+        close_dialog()
+
+
+def show_estimate(store: Store, plan: Plan, *, fresh: bool = False) -> bool:
+    """In a dialog. Whether the plan has a paid model."""
+    if not any(map(is_remote, plan.models)):
+        st.info(t("No paid model is used: the work is done on the server."), icon=":material/savings:")
+        return False
+    settings = load_settings()
+    limits = while_open("limits", partial(limits_for, store, settings))
+    check_models(plan.models, settings, limits)
+    with st.spinner(t("Estimating the cost. Nothing is paid for this.")):
+        estimate = while_open("estimate", partial(estimate_plan, store, plan, fresh=fresh))
+    total = estimate.total
+    st.subheader(plain(t("Estimated cost: {cost}", cost=format_cost(total.cost))), anchor=False)
+    if estimate.by_model:
+        header = [t("Model"), t("Calls"), t("Input tokens"), t("Output tokens"), t("Cost")]
+        rows = [
+            [name, f"{it.calls:,}", f"{it.input_tokens:,}", f"{it.output_tokens:,}", format_cost(it.cost)]
+            for name, it in estimate.by_model.items()
+        ]
+        html(render("table", header=header, rows=rows))
+    st.caption(t("A rough figure. Replies that are already cached cost nothing and are left out."))
+    if limits.budget is not None:
+        line = plain(t("The operator's budget stops this at {cap}.", cap=format_cost(limits.budget)))
+        (st.warning if (total.cost or 0) > limits.budget else st.caption)(line)
+    return True
