@@ -1,11 +1,11 @@
 """`tenbin runs`: list the stored runs."""
 
 import json
-import unicodedata
 from datetime import datetime
 
 import click
 
+from tenbin.cli.table import print_table
 from tenbin.report.verdict import format_cost
 from tenbin.store import Run, Store, find_run, list_runs
 
@@ -26,7 +26,7 @@ def command(experiment: str | None, as_json: bool) -> None:
             click.echo(json.dumps(_summary(run), ensure_ascii=False))
     else:
         header = ["RUN", "EXPERIMENT", "STARTED", "STATE", "ANSWERS", "UNSCORED", "COST", "VARIANTS"]
-        _print_table([header, *map(_line, runs)])
+        print_table([header, *map(_line, runs)])
 
 
 def _started(run: Run) -> datetime:
@@ -54,15 +54,3 @@ def _line(run: Run) -> list[str]:
         format_cost(run.cost),
         ", ".join(names[:4]) + (f" and {len(names) - 4} more" if names[4:] else ""),
     ]
-
-
-def _print_table(lines: list[list[str]]) -> None:
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        padded = (text + " " * (width - _width(text)) for text, width in zip(line, widths, strict=True))
-        click.echo("  ".join(padded).rstrip())
-
-
-def _width(text: str) -> int:
-    """In terminal columns, of which a Japanese character takes two."""
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

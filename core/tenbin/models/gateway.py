@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Item = TypeVar("Item")
 
-_ASKS = 4
 _LOCAL_BATCH = 16
 _THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(</\1>|\Z)|\A(?:(?!<think>).)*?^</think>", re.S | re.M)
 _JSON_REMINDER = "\n\nReply with one complete JSON object in the form asked for, and nothing else. Keep it short."
@@ -62,6 +61,7 @@ class Gateway:
     """Open it with `async with`. `job` names its calls in the store: a run's id, or any other label."""
 
     keeps_results = True
+    asks = 4  # the most times that one request is made for a readable reply
 
     def __init__(
         self, store: Store, settings: Settings, job: str, limits: Limits | None = None, *, fresh: bool = False
@@ -102,7 +102,7 @@ class Gateway:
 
         async def valid_reply() -> str:
             asked = request
-            for attempt in range(1, _ASKS + 1):
+            for attempt in range(1, self.asks + 1):
                 reply = await self._send(asked, purpose)
                 reply = reply.model_copy(update={"text": _THINKING.sub("", reply.text, count=1).strip()})
                 try:
@@ -111,7 +111,7 @@ class Gateway:
                     cause, asked = problem, _asked_again(request, attempt)
                 else:
                     return reply.model_dump_json(exclude_defaults=True)
-            raise ModelError("{cause} (asked {count} times)", cause=cause, count=_ASKS)
+            raise ModelError("{cause} (asked {count} times)", cause=cause, count=self.asks)
 
         key = digest(self.identity(request.model), request.model_dump(exclude_defaults=True, exclude={"model"}))
         reply = Reply.model_validate_json(await self.memory.once(key, valid_reply))

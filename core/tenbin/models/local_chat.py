@@ -53,6 +53,25 @@ def generate(requests: Sequence[Request]) -> list[Reply | ModelError]:
     return [results[position] for position in range(len(requests))]
 
 
+def mean_log_probability(request: Request, text: str) -> float:
+    """How likely the model is to reply with the text, for each of its tokens."""
+    import torch
+
+    with use_model(request.model, _load) as model, torch.inference_mode():
+        # An encoder-decoder was trained to end each reply with its end mark.
+        reply = model.tokenizer(text, add_special_tokens=model.seq2seq)["input_ids"]
+        row = _row(model, 0, request.model_copy(update={"max_tokens": len(reply)}))
+        if row.room < len(reply):
+            raise ModelError("The text has {count} tokens, and the limit is {limit}.", count=len(reply), limit=row.room)
+        prompt, target = (torch.tensor([ids], device=model.network.device) for ids in (row.prompt, reply))
+        if model.seq2seq:
+            logits = model.network(input_ids=prompt, labels=target).logits
+        else:
+            logits = model.network(input_ids=torch.cat([prompt, target], 1), logits_to_keep=len(reply) + 1).logits
+            logits = logits[:, -len(reply) - 1 : -1]
+        return -float(torch.nn.functional.cross_entropy(logits[0].float(), target[0]))
+
+
 def _load(folder: str) -> _Model:
     import torch
     from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer

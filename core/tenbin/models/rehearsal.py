@@ -30,6 +30,7 @@ def rough_tokens(text: str) -> int:
 
 class Rehearsal(Gateway):
     keeps_results = False
+    asks = 1  # made-up prose may be unreadable where a real reply would not be
 
     def count_embeddings(self, model: str, texts: Sequence[str]) -> None:
         for start in range(0, len(texts), TEXTS_PER_CALL):

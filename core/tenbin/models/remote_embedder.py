@@ -25,12 +25,12 @@ class RemoteEmbedder:
         return [text[start : start + _WINDOW_CHARS] for start in range(0, len(text) or 1, _WINDOW_CHARS)]
 
     def embed(self, texts: Sequence[str], *, query: bool) -> NDArray[np.float32]:
-        vectors = asyncio.run_coroutine_threadsafe(self._embed(texts), self._loop).result()
-        return (vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)).astype(np.float32)
+        return asyncio.run_coroutine_threadsafe(self.unit_rows(texts), self._loop).result()
 
-    async def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    async def unit_rows(self, texts: Sequence[str]) -> NDArray[np.float32]:
         calls = [
             self._gateway.embed_remotely(self._model, texts[start : start + TEXTS_PER_CALL])
             for start in range(0, len(texts), TEXTS_PER_CALL)
         ]
-        return np.array([vector for batch in await asyncio.gather(*calls) for vector in batch], np.float32)
+        vectors = np.array([vector for batch in await asyncio.gather(*calls) for vector in batch], np.float32)
+        return (vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)).astype(np.float32)

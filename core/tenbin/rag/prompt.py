@@ -6,6 +6,7 @@ from pydantic import JsonValue
 from pydantic_core import to_json
 
 from tenbin.config import Variant, render
+from tenbin.models.chat import Request
 from tenbin.records import Passage, Question, Turn
 from tenbin.text import column_key, language_of
 
@@ -36,6 +37,20 @@ def as_text(value: JsonValue) -> str:
     if isinstance(value, list):
         return "\n".join(map(as_text, value))
     return "" if value is None else value if isinstance(value, str) else to_json(value).decode()
+
+
+def answer_request(
+    variant: Variant, question: Question, passages: Sequence[Passage] | None, repeat: int = 0
+) -> Request:
+    return Request(
+        model=variant.model,
+        messages=answer_messages(variant, question, passages),
+        temperature=variant.temperature,
+        # One seed would make the repeats one sample.
+        seed=None if variant.seed is None else variant.seed + repeat,
+        max_tokens=variant.max_tokens,
+        sample=repeat,
+    )
 
 
 def answer_messages(

@@ -8,8 +8,8 @@ import Stemmer
 
 from tenbin.text import fold
 
-_CJK = "\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
-_TERM = re.compile(rf"([{_CJK}]+)|\d+(?:\.\d+)+|[^\W_{_CJK}]+")
+CJK = "\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
+_TERM = re.compile(rf"([{CJK}]+)|\d+(?:\.\d+)+|[^\W_{CJK}]+")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 

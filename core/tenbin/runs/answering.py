@@ -11,12 +11,12 @@ from tenbin.errors import InputError, ModelError
 from tenbin.ingest import parse_passages, standard_column
 from tenbin.models.address import is_remote
 from tenbin.models.batching import Work
-from tenbin.models.chat import Reply, Request, Unreadable
+from tenbin.models.chat import Reply, Unreadable
 from tenbin.models.gateway import Gateway
 from tenbin.models.outside import System
 from tenbin.rag.extractive import extract_answers
 from tenbin.rag.gold import Gold
-from tenbin.rag.prompt import answer_messages, as_text
+from tenbin.rag.prompt import answer_request, as_text
 from tenbin.records import Answer, Document, Progress, Question, Usage, no_progress
 from tenbin.runs.retrieving import Passages, Retriever, as_asked
 
@@ -79,15 +79,7 @@ class Answerer:
                 raise ModelError("This row has no passages to pick an answer from.")
             work = Work((EXTRACTIVE, rag.VERSION, self._gateway.identity(DEFAULT_RERANKER)), extract_answers, 16)
             return await self._gateway.compute(work, (as_asked(question), passages), _TEXT), Usage(cost=0)
-        request = Request(
-            model=variant.model,
-            messages=answer_messages(variant, question, passages),
-            temperature=variant.temperature,
-            # One seed would make the repeats one sample.
-            seed=None if variant.seed is None else variant.seed + repeat,
-            max_tokens=variant.max_tokens,
-            sample=repeat,
-        )
+        request = answer_request(variant, question, passages, repeat)
         return await self._gateway.chat(request, partial(_read_answer, variant), "answer")
 
     async def _ask_system(self, system: System, question: Question, repeat: int) -> tuple[str, Passages | None, Usage]:

@@ -43,7 +43,8 @@ class Plan:
     @property
     def models(self) -> list[str]:
         """Every chat and embedding model that is named."""
-        variants = [] if self.answers_from else list(self.variants.values())
+        asked_again = any("model" in metric.info.needs for metric in self.metrics)
+        variants = [] if self.answers_from and not asked_again else list(self.variants.values())
         chat = [variant.model for variant in variants if variant.model not in (EXTRACTIVE, NO_MODEL)]
         chat += [variant.figure_reader for variant in variants if variant.figure_reader]
         embedding = [variant.embedding for variant in variants if variant.embeds]

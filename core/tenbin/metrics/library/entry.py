@@ -1,12 +1,14 @@
 """What the catalogue knows of a metric, and the few parts from which one is made."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from pydantic import JsonValue
 
 from tenbin.config import Config, Judge
+from tenbin.metrics.asking import sampling
 from tenbin.metrics.base import Case, Metric
 from tenbin.models.gateway import Gateway
 from tenbin.records import MetricInfo, Need, Score
@@ -18,12 +20,21 @@ Options = TypeVar("Options", bound=Config)
 FREE = "Free and instant."
 LOCAL_MODEL = "Free: a local model, downloaded once."
 ONE_CALL = "One judge call a row."
+NO_CLAIM = "The answer makes no claim to check."
 
 
 @dataclass(frozen=True)
 class Extra:
     name: str  # as in `pip install "tenbin[NAME]"`
     module: str  # which of its libraries the metric imports
+
+    @property
+    def missing(self) -> bool:
+        return find_spec(self.module) is None
+
+    @property
+    def command(self) -> str:
+        return f'pip install "tenbin[{self.name}]"'
 
 
 @dataclass(frozen=True)
@@ -41,11 +52,6 @@ class Entry:
     cost: str = FREE
     options: type[Config] = Config
     extra: Extra | None = None
-
-    @property
-    def judged(self) -> bool:
-        """Whether `judge.model` and its sampling settings decide the score."""
-        return self.family in ("standard", "llm")
 
     @property
     def defaults(self) -> dict[str, JsonValue]:
@@ -71,6 +77,15 @@ class Choice(Generic[Options]):
     entry: Entry
     judge: Judge
     options: Options
+
+    def changed(self, **fields: Any) -> Self:
+        """For an option that changes what the entry needs, or its scale."""
+        return replace(self, entry=replace(self.entry, **fields))
+
+    def judged_metric(self, scorer: Scorer, shows: list[str], **facts: Any) -> Metric:
+        """A metric that asks the judge."""
+        model = self.judge.model
+        return self.metric(scorer, shows, models=(model,), judge=model, **sampling(self.judge), **facts)
 
     def metric(
         self, scorer: Scorer, shows: list[str], *, models: tuple[str, ...] = (), judge: str | None = None, **facts: Any
@@ -100,3 +115,9 @@ class Choice(Generic[Options]):
 
 def not_applicable(reason: str) -> Score:
     return Score(status="not_applicable", reason=reason)
+
+
+def best_reference(case: Case, values: Iterable[float]) -> Score:
+    """The highest of the values, of which there is one for each reference."""
+    value, reference = max(zip(values, case.question.reference, strict=True), key=lambda pair: pair[0])
+    return Score(value=value, details={"reference": reference} if len(case.question.reference) > 1 else {})
