@@ -19,6 +19,7 @@ from tenbin.report.selection import outcomes
 from tenbin.report.verdict import (
     caveat_lines,
     format_cost,
+    format_seconds,
     questions_needed_line,
     side_names,
     supporting_lines,
@@ -79,7 +80,7 @@ def groups_html(title: str, groups: Mapping[str, Comparison]) -> Markup:
                 gap_text(group.difference, group.info),
                 t("{low} to {high}", low=low, high=high),
                 " / ".join(format_cost(side.cost) for side in sides),
-                " / ".join(_seconds(side.latency) for side in sides),
+                " / ".join(format_seconds(side.latency) for side in sides),
             ]
         )
     return render("table", header=header, rows=rows)
@@ -157,7 +158,7 @@ def _figures(result: SideResult) -> dict[str, str]:
             t("met") if result.target_met else t("missed")
         )
     figures[t("Cost per answer")] = format_cost(result.cost)
-    figures[t("Median time per answer")] = _seconds(result.latency)
+    figures[t("Median time per answer")] = format_seconds(result.latency)
     if result.by_repeat:
         levels = (f"{value:.1%}" if result.rate else mean_text(value) for value in result.by_repeat)
         figures[t("Each repeat alone")] = ", ".join(levels)
@@ -166,10 +167,6 @@ def _figures(result: SideResult) -> dict[str, str]:
     left_out[t("not applicable")] = result.not_applicable
     figures[t("Answers left out")] = ", ".join(f"{count:,} {why}" for why, count in left_out.items() if count) or "0"
     return figures
-
-
-def _seconds(seconds: float | None) -> str:
-    return t("unknown") if seconds is None else t("{seconds:.2f} s", seconds=seconds)
 
 
 def _setting(value: object) -> str:
