@@ -1,10 +1,13 @@
 """The functions behind `import tenbin` that take a file where the layers below take a plan."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from tenbin.records import Progress, no_progress
+from tenbin.report.datasets import check_output, save_output
 from tenbin.runs import Estimate, Limits, estimate_plan, plan_file, run_plan
 from tenbin.store import Run, Store
+from tenbin.workflows.generate import Generation, generate_questions, read_order
 
 
 def run(
@@ -24,3 +27,28 @@ def run(
 def estimate(file: str | Path, *, fresh: bool = False) -> Estimate:
     """The paid calls, tokens and cost that `run` would take. Nothing is paid."""
     return estimate_plan(Store(), plan_file(Path(file)), fresh=fresh)
+
+
+def generate(
+    documents: str | Path,
+    *,
+    model: str,
+    count: int = 20,
+    output: str | Path | None = None,
+    overwrite: bool = False,
+    existing: Sequence[str | Path] | str | Path = (),
+    seed: int = 0,
+    budget: float | None = None,
+    concurrency: int | None = None,
+    progress: Progress = no_progress,
+) -> Generation:
+    """Draft questions from a folder or file. `Generation.shortfall` says why, if there are fewer than `count`."""
+    store, source = Store(), Path(documents)
+    known = [Path(path) for path in ([existing] if isinstance(existing, str | Path) else existing)]
+    if output:
+        check_output(Path(output), source, known, overwrite=overwrite)
+    order = read_order(store, source, model, count, seed, known, progress)
+    generation = generate_questions(store, order, Limits(budget, concurrency), progress=progress)
+    if output and generation.questions:
+        save_output(Path(output), generation.questions, source, overwrite=overwrite)
+    return generation

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import click
 
-from tenbin.ingest import TABLE_SUFFIXES, Structure, question_row, read_document, read_questions
+from tenbin.errors import InputError
+from tenbin.ingest import TABLE_SUFFIXES, Structure, question_row, read_document, read_documents, read_questions
+from tenbin.records import Question
 
 
 @click.command("inspect")
@@ -25,11 +27,33 @@ from tenbin.ingest import TABLE_SUFFIXES, Structure, question_row, read_document
     help="Read the file's COLUMN as Tenbin's NAME, as `columns` does in an experiment.",
 )
 @click.option("--structure", type=click.Choice(["markdown", "plain"]), default="markdown", help="For a document.")
-def command(file: Path, kind: str | None, structure: Structure, columns: tuple[tuple[str, str], ...]) -> None:
+@click.option(
+    "--documents",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Check the dataset against these documents, and list its faults on standard error.",
+)
+def command(
+    file: Path, kind: str | None, structure: Structure, columns: tuple[tuple[str, str], ...], documents: Path | None
+) -> None:
     """Print a dataset as JSON Lines, or a document as Markdown, as Tenbin reads it."""
     is_table = file.suffix.lower() in TABLE_SUFFIXES and file.suffix.lower() != ".txt"
-    if kind == "dataset" or (kind is None and is_table):
-        for question in read_questions(file, dict(columns)):
+    if kind == "dataset" or (kind is None and (is_table or documents)):
+        questions = read_questions(file, dict(columns))
+        report = _flag_report(questions, documents, structure) if documents else None
+        for question in questions:
             click.echo(json.dumps(question_row(question), ensure_ascii=False))
+        if report:
+            click.echo(report, err=True)
+    elif documents:
+        raise InputError("--documents checks a dataset. Leave it out to print a document.")
     else:
         click.echo(read_document(file, structure=structure).text.rstrip("\n"))
+
+
+def _flag_report(questions: list[Question], folder: Path, structure: Structure) -> str:
+    # Imported here, so that printing a file stays quick.
+    from tenbin.report.datasets import flag_lines
+    from tenbin.workflows.dataset_checks import check_dataset
+
+    return "\n".join(flag_lines(check_dataset(questions, read_documents(folder, structure=structure))))

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache as once
 from pathlib import Path
 
@@ -23,15 +23,26 @@ _ASSETS = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".css", ".j
 _CONTENT = re.compile(r"^(?!<!-- page \d+ -->$).*\S", re.MULTILINE)
 
 
+# Told of what is left unread in files that could otherwise be read.
+Warn = Callable[[InputError], None]
+
+
 def read_documents(
-    path: Path, *, structure: Structure = "markdown", progress: Progress = no_progress, cache: Path | None = None
+    path: Path,
+    *,
+    structure: Structure = "markdown",
+    progress: Progress = no_progress,
+    cache: Path | None = None,
+    warn: Warn = logger.warning,
 ) -> list[Document]:
     """Every document in a folder and below it, in order of path, or the one file. One error names all that fail."""
     if not path.is_dir():
-        return [read_document(path, structure=structure, cache=cache)]
+        return [read_document(path, structure=structure, cache=cache, warn=warn)]
     files = dict(sorted((_composed(file.relative_to(path).as_posix()), file) for file in _files(path, frozenset())))
     if assets := [name for name, file in files.items() if file.suffix.lower() in _ASSETS]:
-        logger.warning("%s: pictures, styles and scripts are not read: %s", path, ", ".join(assets))
+        warn(
+            InputError("{path}: pictures, styles and scripts are not read: {names}", path=path, names=", ".join(assets))
+        )
         files = {name: file for name, file in files.items() if file.suffix.lower() not in _ASSETS}
     if not files:
         raise InputError("{path} holds no documents.", path=path)
@@ -40,7 +51,8 @@ def read_documents(
     for done, (name, file) in enumerate(files.items()):
         progress("Reading documents", done, len(files))
         try:
-            documents.append(Document(path=name, text=read_document(file, structure=structure, cache=cache).text))
+            text = read_document(file, structure=structure, cache=cache, warn=warn).text
+            documents.append(Document(path=name, text=text))
         except InputError as error:
             failures.append(error)
     progress("Reading documents", len(files), len(files))
@@ -49,7 +61,9 @@ def read_documents(
     return documents
 
 
-def read_document(path: Path, *, structure: Structure = "markdown", cache: Path | None = None) -> Document:
+def read_document(
+    path: Path, *, structure: Structure = "markdown", cache: Path | None = None, warn: Warn = logger.warning
+) -> Document:
     """One file's text. `cache` is a folder that keeps conversions."""
     with reading(path):
         key = _cache_key(path, structure) if cache and path.suffix.lower() not in TEXT_SUFFIXES else None
@@ -61,11 +75,11 @@ def read_document(path: Path, *, structure: Structure = "markdown", cache: Path 
             result = with_figure_marks(path) if structure == "vision" else convert(path, structure)
         if entry:
             write_whole(entry, result.model_dump_json().encode())
-    _check_has_text(path, result)
+    _check_has_text(path, result, warn)
     return Document(path=_composed(path.name), text=result.text)
 
 
-def _check_has_text(path: Path, result: Conversion) -> None:
+def _check_has_text(path: Path, result: Conversion, warn: Warn) -> None:
     if len(result.scanned_pages) * 2 > result.pages:
         raise InputError(
             "{path} is scanned: its pages are pictures with no text. Run OCR on it first, or use `structure: vision`.",
@@ -75,7 +89,11 @@ def _check_has_text(path: Path, result: Conversion) -> None:
         raise InputError("{path} holds no text.", path=path)
     if result.scanned_pages:
         pages = ", ".join(map(str, result.scanned_pages))
-        logger.warning("%s: these pages are pictures, and any text in them is not read: %s", path, pages)
+        warn(
+            InputError(
+                "{path}: these pages are pictures, and any text in them is not read: {pages}", path=path, pages=pages
+            )
+        )
 
 
 def _files(folder: Path, above: frozenset[Path]) -> Iterator[Path]:

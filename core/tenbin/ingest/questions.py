@@ -12,7 +12,7 @@ from tenbin.ingest.table import Row, Table, read_table
 from tenbin.records import Question
 from tenbin.text import column_key
 
-_PARSERS: dict[str, Callable[[JsonValue], object]] = {
+CELL_PARSERS: dict[str, Callable[[JsonValue], object]] = {
     "id": parse_text,
     "question": parse_text,
     "reference": parse_texts,
@@ -93,7 +93,7 @@ def _only_numbered(row: Row, matched: Mapping[str, str]) -> bool:
 def _question(table: Table, row: Row, matched: Mapping[str, str], default_id: str) -> Question:
     fields: dict[str, object] = {"id": default_id}
     for name, column in matched.items():
-        if (value := table.parse(row, column, _PARSERS[name])) is not None:
+        if (value := table.parse(row, column, CELL_PARSERS[name])) is not None:
             fields[name] = value
     if "question" not in fields:
         raise InputError(

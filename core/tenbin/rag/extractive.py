@@ -94,11 +94,11 @@ def _sentences(passages: Sequence[Passage]) -> Iterator[_Sentence]:
             for piece in section.pieces:
                 text = passage.text[piece.start : piece.end]
                 if piece.kind in ("text", "table_row") and has_words(text):
-                    readable = _row_in_words(piece.header, text) if piece.header else _BULLET.sub("", text)
+                    readable = row_in_words(piece.header, text) if piece.header else _BULLET.sub("", text)
                     yield _Sentence(place, piece, title, readable, passage.heading + section.heading)
 
 
-def _row_in_words(header: str, row: str) -> str:
+def row_in_words(header: str, row: str) -> str:
     """`| Osaka | 13,000 |` as `City: Osaka; Limit: 13,000`."""
     names, values = (
         [cell.strip() for cell in _CELL_BORDER.split(line.strip().removeprefix("|").removesuffix("|"))]

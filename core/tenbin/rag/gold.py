@@ -20,7 +20,7 @@ _CONVINCING_OVERLAP = 30  # characters, where only the texts can be compared
 
 def resolve_source(name: str, documents: Sequence[Document]) -> Document | None:
     """The document that a `source` cell names; None if there is none, or more than one."""
-    return _Names(documents).resolve(name)
+    return SourceNames(documents).resolve(name)
 
 
 def count_sources(names: Sequence[str]) -> int:
@@ -33,12 +33,12 @@ class Gold:
 
     def __init__(self, documents: Sequence[Document] | None) -> None:
         self._documents = documents or ()
-        self._names = _Names(self._documents)
+        self._names = SourceNames(self._documents)
         self._plain_texts: dict[str, str] = {}
         self._offsets = lru_cache(maxsize=64)(_plain_offsets)
 
     def mark(self, question: Question, passages: Sequence[Passage]) -> tuple[Passage, ...]:
-        evidence = _plain(question.evidence or "")
+        evidence = as_quoted(question.evidence or "")
         if not question.answerable or not (question.source or evidence):
             return tuple(passages)
         named = [document for name in question.source if (document := self._names.resolve(name))]
@@ -56,10 +56,10 @@ class Gold:
                     return None if document else False
             if not evidence:
                 return True if passage.source else None
-            if evidence in _plain(passage.text):
+            if evidence in as_quoted(passage.text):
                 return True
             if not (document and passage.span):
-                return _texts_overlap(evidence, _plain(passage.text))
+                return _texts_overlap(evidence, as_quoted(passage.text))
             if not quoted:
                 return None
             return document.path in quoted and self._overlaps(document, passage.span, passage.text, evidence)
@@ -68,14 +68,14 @@ class Gold:
 
     def _plain_text(self, document: Document) -> str:
         if document.path not in self._plain_texts:
-            self._plain_texts[document.path] = _plain(document.text)
+            self._plain_texts[document.path] = as_quoted(document.text)
         return self._plain_texts[document.path]
 
     def _overlaps(self, document: Document, span: Span, text: str, evidence: str) -> bool:
         """Whether the span holds part of the evidence, and the text, which may have been shortened, still does."""
-        kept = _plain(text)
+        kept = as_quoted(text)
         shared = (sentence for part in self._parts(document, span, evidence) for sentence in split_sentences(part))
-        return any(_plain(sentence) in kept for sentence in shared)
+        return any(as_quoted(sentence) in kept for sentence in shared)
 
     def _parts(self, document: Document, span: Span, evidence: str) -> Iterator[str]:
         offsets, whole = self._offsets(document.text), self._plain_text(document)
@@ -87,7 +87,7 @@ class Gold:
             position += len(evidence)
 
 
-class _Names:
+class SourceNames:
     """Documents by their paths, then by their paths without the extension, then by the ends of either."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
@@ -126,7 +126,7 @@ def _same_name(one: str, other: str) -> bool:
     return one in _ends(other) or other in _ends(one)
 
 
-def _plain(text: str) -> str:
+def as_quoted(text: str) -> str:
     """The text as quotations are compared. Decomposed, so that each character maps on its own."""
     return _NOT_QUOTED.sub("", unicodedata.normalize("NFKD", PAGE_MARK.sub("", text)).casefold())
 
@@ -134,7 +134,7 @@ def _plain(text: str) -> str:
 def _plain_offsets(text: str) -> list[int]:
     """For each offset in the text, the offset in its plain form."""
     blanked = PAGE_MARK.sub(lambda mark: " " * len(mark[0]), text)
-    lengths = {character: len(_plain(character)) for character in set(blanked)}
+    lengths = {character: len(as_quoted(character)) for character in set(blanked)}
     return list(accumulate(map(lengths.__getitem__, blanked), initial=0))
 
 
