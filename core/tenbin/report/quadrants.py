@@ -58,7 +58,7 @@ def clue_lines() -> dict[Clue, str]:
 
 
 def finding(variant: VariantDiagnosis) -> str:
-    """Where most of its wrong answers come from."""
+    """Where its wrong answers come from. One step is blamed only if it has twice the other's."""
     counts, name = variant.counts, variant.variant
     misread, not_found = counts["misread"], counts["not_found"]
     if not variant.mapped:
@@ -68,8 +68,13 @@ def finding(variant: VariantDiagnosis) -> str:
     if not misread + not_found:
         return t("{name} has no wrong answer on the map.", name=name)
     values = {"name": name, "n": max(misread, not_found), "wrong": misread + not_found}
-    if misread == not_found:
-        return t("{name} fails as often in the search as in the answer: {n:,} each.", name=name, n=misread)
+    if max(misread, not_found) < 2 * min(misread, not_found):
+        return t(
+            "{name} fails in both steps: {search:,} times in the search and {answer:,} in the answer.",
+            name=name,
+            search=not_found,
+            answer=misread,
+        )
     if misread > not_found:
         return t(
             "{name} fails mostly in the answer: the evidence was there for {n:,} of {wrong:,} wrong ones.", **values
@@ -148,23 +153,27 @@ def heat_map(diagnosis: Diagnosis, variant: VariantDiagnosis, colour: str, most:
     x, y = (min(filter(info.passes, GRADES), default=6) - 0.5 for info in (diagnosis.retrieval, diagnosis.answer))
     rule = {"type": "line", "line": {"color": LINE, "width": 2}}
     corners: dict[Quadrant, tuple[float, float]] = {
-        "unsupported": (0.5, 5.9),
-        "sound": (5.5, 5.9),
-        "not_found": (0.5, 0.1),
-        "misread": (5.5, 0.1),
+        "unsupported": (0.5, 1),
+        "sound": (5.5, 1),
+        "not_found": (0.5, 0),
+        "misread": (5.5, 0),
     }
     axis: dict[str, Any] = {"tickvals": list(GRADES), "showgrid": False}
     return new_figure(
         squares,
         height=290,
+        margin={"t": 26},
         barmode="overlay",
-        xaxis=axis | {"range": [0.45, 5.55], "title": {"text": metric_title(diagnosis.retrieval.name), "standoff": 4}},
-        yaxis=axis | {"range": [-0.25, 6.25], "title": {"text": metric_title(diagnosis.answer.name), "standoff": 6}},
+        xaxis=axis | {"range": [0.45, 5.55], "title": {"text": metric_title(diagnosis.retrieval.name), "standoff": 30}},
+        yaxis=axis | {"range": [0.45, 5.55], "title": {"text": metric_title(diagnosis.answer.name), "standoff": 14}},
         shapes=[rule | {"x0": x, "x1": x, "y0": 0.5, "y1": 5.5}, rule | {"x0": 0.5, "x1": 5.5, "y0": y, "y1": y}],
         annotations=[
             {
                 "x": across,
                 "y": up,
+                "yref": "paper",
+                "yanchor": "bottom" if up else "top",
+                "yshift": 0 if up else -22,
                 "text": kind_titles()[kind],
                 "showarrow": False,
                 "xanchor": "left" if across < 1 else "right",

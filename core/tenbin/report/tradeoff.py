@@ -2,11 +2,14 @@
 
 from typing import TYPE_CHECKING, Any, Literal
 
+from markupsafe import Markup
+
 from tenbin.analysis.ranking import frontier
 from tenbin.report.i18n import t
+from tenbin.report.markup import render
 from tenbin.report.names import level_text, level_title
 from tenbin.report.standings import standing_title
-from tenbin.report.theme import ACCENT, LINE, NEUTRAL, chart_text, new_figure
+from tenbin.report.theme import ACCENT, INK, LINE, NEUTRAL, chart_text, new_figure
 from tenbin.report.verdict import format_cost, format_seconds
 from tenbin.workflows.leaderboard import Entry, Leaderboard, direction
 
@@ -14,8 +17,8 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 Expense = Literal["cost", "latency"]
-_MOST_NAMED = 6
-_MOST_WITH_INTERVALS = 30
+_MOST_LISTED = 8
+_MOST_NUMBERED = 30
 
 
 def expenses(board: Leaderboard, expense: Expense) -> dict[Entry, float]:
@@ -41,18 +44,38 @@ def bargain_line(board: Leaderboard, expense: Expense) -> str | None:
     return t("Of those drawn that could be the best, {name} is the fastest: {value} an answer.", **values)
 
 
+def frontier_html(board: Leaderboard, expense: Expense) -> Markup:
+    """The variants on the chart's line, the highest ranked first."""
+    known = expenses(board, expense)
+    rows = [
+        [
+            f"{entry.rank}.\N{NO-BREAK SPACE}{entry.variant}",
+            level_text(entry.level.value, board.info),
+            expense_text(known[entry], expense),
+        ]
+        for entry in _efficient(board, expense)[::-1][:_MOST_LISTED]
+        if entry.level
+    ]
+    return render("table", header=[t("Best value (on the line)"), "", ""], rows=rows)
+
+
+def _efficient(board: Leaderboard, expense: Expense) -> list[Entry]:
+    """The ranked variants that nothing cheaper matches, cheapest first."""
+    known = expenses(board, expense)
+    merits = {entry: direction(board.info) * entry.level.value for entry in known if entry.rank and entry.level}
+    ranked = list(merits)
+    return [ranked[index] for index in frontier([known[entry] for entry in ranked], list(merits.values()))]
+
+
 def tradeoff_figure(board: Leaderboard, expense: Expense) -> "Figure":
-    """A point for each variant in `expenses`, of which there must be one. A click gives the variant's place in `entries`."""
+    """A point for each variant in `expenses`, which must not be empty. A click gives its place in `entries`."""
     known = expenses(board, expense)
     levels = {entry: entry.level for entry in known if entry.level}
     scale = 1000 if expense == "cost" else 1
-    ranked = [entry for entry in known if entry.rank]
-    merits = [direction(board.info) * levels[entry].value for entry in ranked]
-    efficient = [ranked[index] for index in frontier([known[entry] for entry in ranked], merits)]
-    # Variants on one spot would write their names over each other.
-    named = list({known[entry]: entry for entry in reversed(efficient)}.values())[:_MOST_NAMED]
+    efficient = _efficient(board, expense)
+    few = len(known) <= _MOST_NUMBERED
+    numbered = set(known if few else efficient)
     places = {entry: place for place, entry in enumerate(board.entries)}
-    middle = (min(known.values()) + max(known.values())) / 2
 
     def points(entries: list[Entry]) -> dict[str, Any]:
         return {
@@ -63,10 +86,8 @@ def tradeoff_figure(board: Leaderboard, expense: Expense) -> "Figure":
 
     line = {"color": LINE, "width": 1, "shape": "hv"}
     traces = []
-    if len(named) > 1:
-        traces.append(
-            points(efficient) | {"mode": "lines", "line": line, "hoverinfo": "skip", "name": t("best for the price")}
-        )
+    if len(efficient) > 1:
+        traces.append(points(efficient) | {"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
     for standing in dict.fromkeys(entry.standing for entry in reversed(known)):
         entries = [entry for entry in known if entry.standing == standing]
         colour = ACCENT if standing in ("best", "contender", "finalist", "alone") else NEUTRAL
@@ -76,16 +97,22 @@ def tradeoff_figure(board: Leaderboard, expense: Expense) -> "Figure":
                 "mode": "markers+text",
                 "name": standing_title(entries[0]),
                 "showlegend": standing != "alone",
-                "marker": {"color": colour, "size": 12, "symbol": "circle-open" if standing == "partial" else "circle"},
+                "marker": {
+                    "color": colour,
+                    "size": [22 if it in numbered else 9 for it in entries],
+                    "opacity": 1,
+                    "line": {"width": 0 if standing != "partial" else 2},
+                    "symbol": "circle-open" if standing == "partial" else "circle",
+                },
                 "error_y": {
-                    "visible": len(known) <= _MOST_WITH_INTERVALS,
+                    "visible": few,
                     "array": [levels[it].ci[1] - levels[it].value for it in entries],
                     "arrayminus": [levels[it].value - levels[it].ci[0] for it in entries],
                     "thickness": 0.5,
                     "width": 0,
                 },
-                "text": [chart_text(it.variant, 40) if it in named else "" for it in entries],
-                "textposition": ["top left" if known[it] > middle else "top right" for it in entries],
+                "text": [str(it.rank or "") if it in numbered else "" for it in entries],
+                "textfont": {"color": INK, "size": 13},
                 "cliponaxis": False,
                 "hoverinfo": "text",
                 "hovertext": [
@@ -102,7 +129,7 @@ def tradeoff_figure(board: Leaderboard, expense: Expense) -> "Figure":
     target |= {"line": {"color": LINE, "dash": "dot"}, "label": {"text": t("target"), "textposition": "end"}}
     return new_figure(
         *traces,
-        height=340,
+        height=320,
         xaxis={
             "title": t("US dollars for 1,000 answers") if expense == "cost" else t("Median seconds for an answer"),
             "range": [-0.03 * reach, 1.05 * reach],

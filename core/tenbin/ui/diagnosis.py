@@ -1,7 +1,6 @@
 """The parts of the Diagnosis page. `sides` holds A, and B if there is one, by their letters."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
@@ -13,6 +12,7 @@ from tenbin.report.cards import Column, card_html
 from tenbin.report.figures import COLOURS
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
+from tenbin.report.names import short_names
 from tenbin.report.verdict import incomplete_line
 from tenbin.store import Store, load_cells
 from tenbin.store.browse import questions_at
@@ -79,16 +79,19 @@ def findings(diagnosis: Diagnosis, sides: Sides) -> None:
 
 def maps(diagnosis: Diagnosis, sides: Sides) -> None:
     most = max(count for variant in sides.values() for row in variant.grid for count in row)
-    for column, (letter, variant) in zip(st.columns(2, gap="large"), sides.items(), strict=False):
-        with column, st.container(key=f"map-{letter}", gap=None):
-            html(render("map_title", letter=letter, variant=variant))
+    with st.container(gap=None):  # the names have a row of their own, so that a long one cannot push its map down
+        titles, charts = st.columns(2, gap="large"), st.columns(2, gap="large")
+    for for_title, for_chart, (letter, variant) in zip(titles, charts, sides.items(), strict=False):
+        with for_title:
+            html(render("map_title", letter=letter, variant=variant, names=_names(sides)))
+        with for_chart, st.container(key=f"map-{letter}"):
             figure = quadrants.heat_map(diagnosis, variant, COLOURS[letter], most)
             chart(figure, f"heat-{letter}", partial(_open_cell, letter))
     advice = quadrants.advice()
     for column, quadrant in zip(st.columns(len(QUADRANTS), border=True, gap="xsmall"), QUADRANTS, strict=True):
         with column:
             _counts(sides, quadrant)
-            st.caption(advice[quadrant])
+            st.text(advice[quadrant])
     if apart := quadrants.kinds_apart(list(sides.values())):
         st.subheader(t("Counted apart"), anchor=False)
         for column, kind in zip(st.columns(max(len(apart), len(QUADRANTS)), gap="xsmall"), apart, strict=False):
@@ -98,8 +101,8 @@ def maps(diagnosis: Diagnosis, sides: Sides) -> None:
 
 def question_list(store: Store, diagnosis: Diagnosis, sides: Sides) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        names: dict[str, str] = {letter: _name(letter, variant) for letter, variant in sides.items()}
-        variant = sides["b" if pick(t("Variant"), "side", names, width=240) == "b" else "a"]
+        names: dict[str, str] = {letter: variant.variant for letter, variant in sides.items()}
+        variant = sides["b" if pick(t("Variant"), "side", names, width=320) == "b" else "a"]
         sets = {str(kind): (title, variant.of_kind(kind)) for kind, title in quadrants.kind_titles().items()}
         sets |= {f"{x}-{y}": (quadrants.cell_title(x, y), variant.in_cell(x, y)) for x in GRADES for y in GRADES}
         options = {
@@ -142,9 +145,9 @@ def _counts(sides: Sides, kind: Kind) -> None:
     with st.container(key=f"kind-{kind}", gap="xxsmall"):
         st.markdown(f"**{plain(quadrants.kind_titles()[kind])}**")
         with st.container(horizontal=True, gap="xxsmall"):
-            for letter, variant in sides.items():
+            for name, (letter, variant) in zip(short_names(*_names(sides)), sides.items(), strict=False):
                 st.button(
-                    f"**{letter.upper()}** {quadrants.count_text(variant, kind)}",
+                    f"{plain(name)}: {quadrants.count_text(variant, kind)}",
                     f"open-{letter}-{kind}",
                     on_click=_open,
                     args=(letter, kind),
@@ -160,20 +163,20 @@ def _open_cell(letter: str, point: dict[str, str]) -> None:
     _open(letter, point["cell"])
 
 
-def _name(letter: str, variant: VariantDiagnosis) -> str:
-    return variant.variant if variant.variant == letter.upper() else f"{letter.upper()}: {variant.variant}"
+def _names(sides: Sides) -> list[str]:
+    return [variant.variant for variant in sides.values()]
 
 
 def _cards(store: Store, diagnosis: Diagnosis, sides: Sides, leads: dict[int, str]) -> None:
     """A card for each position in `leads`, under its line of text if it has one."""
-    positions: Sequence[int] = list(leads)
+    positions = list(leads)
     cells = defaultdict(list)
-    for cell in load_cells(store, diagnosis.run, [variant.variant for variant in sides.values()], positions):
+    for cell in load_cells(store, diagnosis.run, _names(sides), positions):
         cells[cell.variant, cell.position].append(cell)
     questions = questions_at(store, diagnosis.run, positions)
     for position, lead in leads.items():
         columns = [Column(it.variant, cells[it.variant, position], letter) for letter, it in sides.items()]
         with st.container(border=True, gap="xsmall"):
             if lead:
-                st.caption(lead)
+                st.info(lead)
             html(card_html(questions[position], columns, (diagnosis.answer, diagnosis.retrieval)))

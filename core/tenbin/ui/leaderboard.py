@@ -4,7 +4,7 @@ import streamlit as st
 
 from tenbin.report.board_panels import effects_html, ranking_html
 from tenbin.report.i18n import t
-from tenbin.report.tradeoff import Expense, bargain_line, expenses, tradeoff_figure
+from tenbin.report.tradeoff import Expense, bargain_line, expenses, frontier_html, tradeoff_figure
 from tenbin.store import Store
 from tenbin.text import fold
 from tenbin.ui.caches import per_run
@@ -94,14 +94,18 @@ def tradeoff(board: Leaderboard) -> None:
             ":material/payments:",
         )
         return
-    chart(tradeoff_figure(board, expense), "tradeoff", lambda point: st.session_state.update(opened=point["place"]))
+    for_chart, for_names = st.columns([5, 4], gap="medium")
+    with for_names, st.container(key="frontier"):
+        html(frontier_html(board, expense))
+    with for_chart:
+        chart(tradeoff_figure(board, expense), "tradeoff", lambda point: st.session_state.update(opened=point["place"]))
     # A callback cannot change the page.
     place = st.session_state.pop("opened", None)
     if place is not None and (view := _comparison(board, board.entries[place])):
         open_page("compare", **view)
     if unknown := [entry.variant for entry in board.entries if entry.result and entry not in known]:
         names = ", ".join(unknown[:_MOST_LISTED]) + ("…" if len(unknown) > _MOST_LISTED else "")
-        st.caption(plain(t("Not drawn, as the figure is unknown ({n:,}): {names}", n=len(unknown), names=names)))
+        for_names.caption(plain(t("Not drawn, as the figure is unknown ({n:,}): {names}", n=len(unknown), names=names)))
 
 
 def _comparison(board: Leaderboard, entry: Entry) -> dict[str, str] | None:
