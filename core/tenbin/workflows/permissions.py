@@ -45,7 +45,8 @@ VARIANT_KEYS = {
     *("structure", "vision_model"),
 }
 JUDGE_KEYS = {"model", "metrics", "temperature", "seed", "max_tokens"}
-TEXT_OPTIONS = {"instruction"}  # any other free text in a metric's options is taken for a model's name
+# Any other free text in a metric's options is taken for a model's name.
+TEXT_OPTIONS = {"instruction", "criteria", "levels", "task"}
 
 Use = Literal["chat", "embedding", "rerank", "metric"]
 
