@@ -10,9 +10,13 @@ if TYPE_CHECKING:
     from tenbin.errors import InputError as InputError
     from tenbin.errors import TenbinError as TenbinError
     from tenbin.workflows.compare import compare as compare
-    from tenbin.workflows.rejudging import rejudge as rejudge
     from tenbin.workflows.diagnose import diagnose as diagnose
     from tenbin.workflows.leaderboard import leaderboard as leaderboard
+    from tenbin.workflows.rejudging import rejudge as rejudge
+    from tenbin.workflows.review.agreement import agreement as agreement
+    from tenbin.workflows.review.bakeoff import bake_off as bake_off
+    from tenbin.workflows.review.drawing import create_review as create_review
+    from tenbin.workflows.review.importing import import_labels as import_labels
 
 # Each name's module is imported on first use, so that the command line starts quickly.
 _PUBLIC = {
@@ -23,6 +27,10 @@ _PUBLIC = {
     "leaderboard": "workflows.leaderboard",
     "diagnose": "workflows.diagnose",
     "rejudge": "workflows.rejudging",
+    "agreement": "workflows.review.agreement",
+    "bake_off": "workflows.review.bakeoff",
+    "create_review": "workflows.review.drawing",
+    "import_labels": "workflows.review.importing",
     "InputError": "errors",
     "TenbinError": "errors",
 }

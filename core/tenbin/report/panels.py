@@ -12,6 +12,7 @@ from tenbin.report.cards import Column, card_html
 from tenbin.report.diff import mark_differences
 from tenbin.report.figures import level
 from tenbin.report.findings import duel_lines
+from tenbin.report.human_check import check_lines
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
 from tenbin.report.names import choice_titles, gap_text, group_title, level_text, mean_text, short_names
@@ -53,6 +54,7 @@ def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
             questions_needed_line(comparison),
         ],
         caveats=caveat_lines(comparison),
+        people=check_lines(comparison.human_check, *names),
         decision=decision and (choice_titles(*names)[decision.choice], decision.text),
     )
 

@@ -67,13 +67,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         ) from None
 
 
-def write_table(file: BinaryIO, format: str, columns: Columns, rows: Rows) -> None:
-    """JSON Lines takes each row as it is; the other formats take `columns` from it."""
+def write_table(file: BinaryIO, format: str, columns: Columns, rows: Rows, *, wrap: bool = False) -> None:
+    """JSON Lines takes each row as it is; the other formats take `columns` from it. `wrap` is for a sheet to read."""
     if format == "jsonl":
         file.writelines(to_json(row) + b"\n" for row in rows)
         return
     records = ([_flat(row[name]) for name in columns] for row in rows)
-    {"csv": _write_csv, "xlsx": _write_xlsx, "parquet": _write_parquet}[format](file, columns, records)
+    if format == "xlsx":
+        _write_xlsx(file, columns, records, wrap)
+    else:
+        {"csv": _write_csv, "parquet": _write_parquet}[format](file, columns, records)
 
 
 def _flat(value: object) -> object:
@@ -97,14 +100,15 @@ def _defused(value: object) -> object:
     return value
 
 
-def _write_xlsx(file: BinaryIO, columns: Columns, records: Iterator[list[object]]) -> None:
+def _write_xlsx(file: BinaryIO, columns: Columns, records: Iterator[list[object]], wrap: bool) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
     # Rows wait on disk until the book is closed, and must not stay there if it never is.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
-        table = _Sheets(book, "data", list(columns))
+        style = book.add_format({"text_wrap": True, "valign": "top"}) if wrap else None
+        table = _Sheets(book, "data", list(columns), style)
         overflow = _Sheets(book, "long_text", ["text_number", "part", "text"])
         numbers = itertools.count(1)
 
@@ -129,15 +133,15 @@ def _write_xlsx(file: BinaryIO, columns: Columns, records: Iterator[list[object]
 class _Sheets:
     """A table that goes on in a further sheet when one is full."""
 
-    def __init__(self, book: Any, name: str, header: list[str]) -> None:
-        self._book, self._header = book, header
+    def __init__(self, book: Any, name: str, header: list[str], style: Any = None) -> None:
+        self._book, self._header, self._style = book, header, style
         self._names = (name if number == 1 else f"{name}_{number}" for number in itertools.count(1))
         self._row = _SHEET_ROWS
 
     def start(self) -> None:
         self._sheet = self._book.add_worksheet(next(self._names))
         self._sheet.freeze_panes(1, 0)
-        self._sheet.set_column(0, len(self._header) - 1, 24)
+        self._sheet.set_column(0, len(self._header) - 1, 36 if self._style else 24, self._style)
         self._row = 0
         self.append(self._header)
 

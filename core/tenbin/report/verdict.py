@@ -5,6 +5,7 @@ import math
 from tenbin.analysis import Estimate
 from tenbin.records import MetricInfo
 from tenbin.report.findings import criterion_lines, duel_lines
+from tenbin.report.human_check import check_lines
 from tenbin.report.i18n import t
 from tenbin.report.names import is_share
 from tenbin.store import Run
@@ -22,7 +23,8 @@ def side_names(comparison: Comparison) -> tuple[str, str]:
 def verdict_text(comparison: Comparison) -> str:
     """The sentence, its caveats and the figures, for a terminal."""
     caveats = [f"! {line}" for line in caveat_lines(comparison)]
-    blocks = [[verdict_sentence(comparison)], caveats, supporting_lines(comparison)]
+    people = check_lines(comparison.human_check, *side_names(comparison))
+    blocks = [[verdict_sentence(comparison)], caveats, people, supporting_lines(comparison)]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 

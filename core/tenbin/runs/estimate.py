@@ -45,6 +45,11 @@ class Estimate:
     total: Spend
     by_model: dict[str, Spend]
 
+    @classmethod
+    def of(cls, calls: Sequence[Call]) -> "Estimate":
+        models = dict.fromkeys(call.model for call in calls)
+        return cls(Spend.of(calls), {model: Spend.of([c for c in calls if c.model == model]) for model in models})
+
 
 def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Progress = no_progress) -> Estimate:
     settings = load_settings()
@@ -72,9 +77,7 @@ def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Pr
             gateway.stop.check()
             return gateway.memory.entries.calls
 
-    calls = run_sync(rehearse())
-    models = dict.fromkeys(call.model for call in calls)
-    return Estimate(Spend.of(calls), {model: Spend.of([c for c in calls if c.model == model]) for model in models})
+    return Estimate.of(run_sync(rehearse()))
 
 
 def _without_paid_search(variant: Variant) -> Variant:

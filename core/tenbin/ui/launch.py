@@ -1,6 +1,6 @@
 """The last step before anything is paid for: the estimate, the budget and the button."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 import streamlit as st
@@ -11,7 +11,7 @@ from tenbin.models.gateway import check_models
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
 from tenbin.report.verdict import format_cost
-from tenbin.runs import Limits, Plan, estimate_plan, plan_stored, resume_in_background
+from tenbin.runs import Estimate, Limits, Plan, estimate_plan, plan_stored, resume_in_background
 from tenbin.store import Run, Store
 from tenbin.ui.dialogs import close_dialog, while_open
 from tenbin.ui.display import html, plain
@@ -22,21 +22,23 @@ def confirm_start(
     store: Store, plan: Plan, label: str, start: Callable[[Limits], Run], *, fresh: bool = False
 ) -> Run | None:
     """In a dialog. The run, once the button has started it."""
-    budget = None
-    if show_estimate(store, plan, fresh=fresh):
-        budget = st.number_input(
-            t("Stop before spending more than (US dollars)"),
-            min_value=0.0001,
-            value=None,
-            step=1.0,
-            format="%g",
-            placeholder=t("No limit of your own"),
-            key="budget",
-        )
+    budget = ask_budget() if show_estimate(store, plan, fresh=fresh) else None
     if not st.button(label, type="primary", icon=":material/play_arrow:", key="start"):
         return None
     with st.spinner(t("Starting…")):
         return start_within_limits(store, load_settings(), plan.models, budget, start)
+
+
+def ask_budget() -> float | None:
+    return st.number_input(
+        t("Stop before spending more than (US dollars)"),
+        min_value=0.0001,
+        value=None,
+        step=1.0,
+        format="%g",
+        placeholder=t("No limit of your own"),
+        key="budget",
+    )
 
 
 def confirm_resume(store: Store, run: Run) -> None:
@@ -48,14 +50,19 @@ def confirm_resume(store: Store, run: Run) -> None:
 
 def show_estimate(store: Store, plan: Plan, *, fresh: bool = False) -> bool:
     """In a dialog. Whether the plan has a paid model."""
-    if not any(map(is_remote, plan.models)):
+    return show_cost(store, plan.models, partial(estimate_plan, store, plan, fresh=fresh))
+
+
+def show_cost(store: Store, models: Collection[str], rehearse: Callable[[], Estimate]) -> bool:
+    """The same for any other work on these models."""
+    if not any(map(is_remote, models)):
         st.info(t("No paid model is used: the work is done on the server."), icon=":material/savings:")
         return False
     settings = load_settings()
     limits = while_open("limits", partial(limits_for, store, settings))
-    check_models(plan.models, settings, limits)
+    check_models(models, settings, limits)
     with st.spinner(t("Estimating the cost. Nothing is paid for this.")):
-        estimate = while_open("estimate", partial(estimate_plan, store, plan, fresh=fresh))
+        estimate = while_open("estimate", rehearse)
     total = estimate.total
     st.subheader(plain(t("Estimated cost: {cost}", cost=format_cost(total.cost))), anchor=False)
     if estimate.by_model:

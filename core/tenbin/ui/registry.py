@@ -41,6 +41,10 @@ def pages() -> list[Page]:
         Page("data", t("Data"), ":material/database:", "build", "editor"),
         Page("playground", t("Playground"), ":material/chat:", "build", "editor"),
         Page("judges", t("Judges"), ":material/gavel:", "build", "editor"),
+        Page("review", t("Review"), ":material/rate_review:", "people", "editor"),
+        Page("rate", t("Rate"), ":material/thumbs_up_down:", "people", "rater"),
+        Page("agreement", t("Agreement"), ":material/fact_check:", "people", "viewer"),
+        Page("bakeoff", t("Bake-off"), ":material/trophy:", "people", "editor"),
     ]
 
 

@@ -22,6 +22,7 @@ from tenbin.errors import InputError
 from tenbin.records import MetricInfo
 from tenbin.store import Store, find_run
 from tenbin.workflows.findings import Findings, load_findings, mirrored, win_rate
+from tenbin.workflows.review.check import HumanCheck, human_check
 from tenbin.workflows.sides import (
     Mask,
     Positions,
@@ -68,6 +69,7 @@ class Comparison:
     changes: Floats  # for each row of `a.scores` and `b.scores`: above 0 where B is better, NaN where unpaired
     unshared: int  # questions that only one of the two runs has
     findings: Findings | None  # of a checklist, G-Eval or pairwise judge
+    store: Store | None = None  # None for a part of a comparison
 
     def __repr__(self) -> str:
         shown = ("metric", "n", "difference", "ci", "p_value", "verdict", "caveats")
@@ -113,6 +115,11 @@ class Comparison:
         return [result for result in (self.a, self.b) if result.side.judged_by_itself(self.info)]
 
     @property
+    def human_check(self) -> HumanCheck | None:
+        """What people's labels say now; they may come in long after the run. None for a formula, and for a part."""
+        return human_check(self.store, self.info, self.a, self.b) if self.store and self.judge else None
+
+    @property
     def caveats(self) -> tuple[Caveat, ...]:
         """The gravest first."""
         holds: dict[Caveat, object] = {
@@ -152,6 +159,7 @@ class Comparison:
             "a": _side_dict(self.a),
             "b": _side_dict(self.b),
             **(self.findings.to_dict() if self.findings else {}),
+            **(check.to_dict() if (check := self.human_check) else {"judge_check": None, "corrected": None}),
         }
 
 
@@ -196,7 +204,8 @@ def compare_sides(store: Store, a: Side, b: Side, metric: str | None = None) -> 
     if np.isnan(scores_a.values + scores_b.values).all():
         raise _nothing_paired(info, a, b, scores_a, scores_b)
     unshared = a.run.spec.size + b.run.spec.size - 2 * len(positions_a)
-    return _compare(info, a, b, scores_a, scores_b, unshared, load_findings(store, info, (a, b), (scores_a, scores_b)))
+    findings = load_findings(store, info, (a, b), (scores_a, scores_b))
+    return replace(_compare(info, a, b, scores_a, scores_b, unshared, findings), store=store)
 
 
 def _compare(

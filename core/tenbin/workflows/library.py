@@ -103,8 +103,15 @@ def read_cells(entry: Entry) -> Table:
 
 def preview_upload(store: Store, upload: Upload) -> Table:
     """The cells of a dataset that is not kept yet, for choosing its columns."""
+    with passing_file(store, upload) as path:
+        return read_question_table(path)
+
+
+@contextmanager
+def passing_file(store: Store, upload: Upload) -> Iterator[Path]:
+    """An upload as a file, for as long as it is being read."""
     with _staged(store, "upload") as folder:
-        return read_question_table(_write(folder, safe_name(upload[0]), upload[1]))
+        yield _write(folder, safe_name(upload[0]), upload[1])
 
 
 def save_dataset(
