@@ -12,6 +12,7 @@ with st.container():
     data.writing_status()
 material = data.choose_material(store)
 with heading:
+    data.undo_button(store, material.dataset)
     data.download_menu(material)
 
 unread = material.corpus and material.corpus.warnings
@@ -23,7 +24,7 @@ tabs = {
 }
 tab = ui.tabs(tabs)
 with st.container():
-    data.last_outcome(store, material.dataset)
+    data.last_outcome()
 match tab:
     case "questions":
         data.question_list(store, material)

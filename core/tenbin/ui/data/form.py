@@ -19,6 +19,7 @@ from tenbin.workflows.library import Entry
 Action = Literal["save", "accept", "add", "delete"]
 
 _OUTCOME, _TYPED, _DELETED = "data-outcome", "data-typed", "data-deleted"
+_TWO_LINES = 120  # bytes, since a Japanese character is also wider
 _MAIN = ("question", "reference", "evidence", "source", "category")
 
 
@@ -43,14 +44,14 @@ def question_form(store: Store, dataset: Entry, question: Question, actions: Seq
 
     def box(name: str, label: str, *, tall: bool = False, help: str | None = None) -> None:
         if tall or "\n" in cells[name]:  # a one-line box would drop the line breaks
-            st.text_area(label, cells[name], key=f"{name}-{form}", height="content", help=help)
+            st.text_area(label, cells[name], key=f"{name}-{form}", height=_height(cells[name]), help=help)
         else:
             st.text_input(label, cells[name], key=f"{name}-{form}", help=help)
 
-    with st.form(form, enter_to_submit=False):
+    with st.form(form, enter_to_submit=False), st.container(gap="xsmall"):
         several = t("For several, write a list: {example}", example='`["A", "B"]`')
         box("question", t("Question"), tall=True)
-        box("reference", t("Reference answer"), help=several)
+        box("reference", t("Reference answer"), tall=True, help=several)
         box("evidence", t("Quoted evidence"), tall=True, help=t("Words quoted from the gold source."))
         left, right = st.columns([3, 2])
         with left:
@@ -67,8 +68,8 @@ def question_form(store: Store, dataset: Entry, question: Question, actions: Seq
                     box(name, plain(name), tall=name in ("history", "contexts"))
 
 
-def last_outcome(store: Store, dataset: Entry) -> None:
-    """What came of the last button, and a way back from a deletion."""
+def last_outcome() -> None:
+    """What came of the last button."""
     outcome = st.session_state.pop(_OUTCOME, None)
     if outcome and outcome.error:
         st.error(plain(explain(outcome.error)), icon=":material/error:")
@@ -76,6 +77,9 @@ def last_outcome(store: Store, dataset: Entry) -> None:
         st.info(plain(t("The demo data stays as it is. Your change is in the copy '{name}'.", name=outcome.copy)))
     elif outcome:
         st.toast(t("Saved."), icon=":material/check:")
+
+
+def undo_button(store: Store, dataset: Entry) -> None:
     reference, deleted = st.session_state.get(_DELETED, (None, None))
     if reference == dataset.reference:
         st.button(
@@ -86,6 +90,11 @@ def last_outcome(store: Store, dataset: Entry) -> None:
             on_click=_attempt,
             args=(store, dataset, lambda reference: editing.add_questions(store, reference, [deleted])),
         )
+
+
+def _height(text: str) -> int | Literal["content"]:
+    """Two lines where they do, which keeps the buttons on a projector's screen."""
+    return 68 if len(text.encode()) <= _TWO_LINES and "\n" not in text else "content"
 
 
 def _attempt(store: Store, dataset: Entry, change: Callable[[str], None]) -> bool:

@@ -10,8 +10,10 @@ from tenbin.errors import InputError
 from tenbin.records import Document, Question
 from tenbin.report.i18n import language, t
 from tenbin.store import Store
+from tenbin.ui.dialogs import open_dialog
 from tenbin.ui.session import friendly_errors
-from tenbin.ui.url import pick, pin
+from tenbin.ui.uploads import upload_button, upload_dialogs
+from tenbin.ui.url import pick, pin, set_url
 from tenbin.workflows import library
 from tenbin.workflows.dataset_checks import Flag, check_dataset
 from tenbin.workflows.generate import awaits_review
@@ -58,10 +60,20 @@ def choose_material(store: Store) -> Material:
         own = [reference for reference, entry in datasets.items() if not entry.read_only]
         default = next(iter(own), f"demo/{language.get()}/questions.csv")
         dataset = datasets[pick(t("Dataset"), "dataset", names, default, resets=("id", "show", "q"))]
+        upload_button("questions")
+        if not (dataset.read_only or dataset.edited):
+            st.button(t("Columns"), key="columns", on_click=open_dialog, args=("columns",))
         # Documents of the dataset's name follow it, until others are chosen.
         namesakes = [entry.reference for entry in corpora.values() if dataset.name.startswith(entry.name)]
         names = {_NONE: t("No documents")} | {reference: entry.name for reference, entry in corpora.items()}
         chosen = corpora.get(pick(t("Documents"), "documents", names, max(namesakes, key=len, default=None)))
+        upload_button("documents")
+    upload_dialogs(
+        store,
+        dataset,
+        lambda reference: set_url(dataset=reference, id=None, page=None),
+        lambda reference: set_url(documents=reference, page=None),
+    )
     pin("dataset", dataset.reference)
     corpus = None
     with friendly_errors(), st.spinner(t("Reading the documents…")):

@@ -21,7 +21,7 @@ from tenbin.ui.display import download, empty_state, plain
 from tenbin.ui.url import paginate, pick, search_box, set_url
 
 _PAGE = 100
-_SHOWN_CHARS = 900  # around a draft's evidence
+_SHOWN_CHARS = 400  # around a draft's evidence
 
 
 def question_list(store: Store, material: Material) -> None:
@@ -130,7 +130,7 @@ def _table(material: Material, listed: Sequence[Question], chosen: Question | No
         selection_mode=["single-row", "single-cell"],
         column_config={
             "id": st.column_config.TextColumn("ID", width=55),
-            "flag": st.column_config.TextColumn("", width=32),
+            "flag": st.column_config.TextColumn("", width=32) if material.flags else None,
             "question": st.column_config.TextColumn(t("Question"), width=270),
             "reference": st.column_config.TextColumn(t("Reference answer"), width=125),
         },
@@ -152,4 +152,4 @@ def _passage(material: Material, draft: Question) -> None:
         if document := resolve_source(name, material.corpus.documents):
             chunks = Gold([document]).mark(draft, chunk_document(document, _SHOWN_CHARS, 0))
             if hits := [chunk for chunk in chunks if chunk.gold][:2]:
-                st.code(format_passages(hits), language=None, wrap_lines=True, height=390)
+                st.code(format_passages(hits), language=None, wrap_lines=True)
