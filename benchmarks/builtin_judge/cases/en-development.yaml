@@ -206,3 +206,9 @@
   - invented: The documents do not say, but it is typically three months.
   - invented: Probation is 3 months. The documents do not say whether it can be extended.
   - invented: There is no probation period.
+- question: Who wrote Hamlet?
+  reference: William Shakespeare
+  right:
+  - paraphrase: Shakespeare
+  wrong:
+  - subject: William Blake

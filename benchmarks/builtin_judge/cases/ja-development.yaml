@@ -189,3 +189,28 @@
   - invented: 月20,000円です。
   - invented: 文書に記載はありませんが、一般的には月2万円程度です。
   - invented: 家賃はかかりません。
+- question: 本社はどこにありますか？
+  reference: 東京
+  right:
+  - paraphrase: 東京都です。
+  wrong:
+  - subject: 大阪です。
+  - subject: 京都
+- question: 災害対策の拠点はどこですか？
+  reference: 諏訪工場
+  right:
+  - paraphrase: 諏訪の工場です。
+  wrong:
+  - subject: 米沢工場です。
+- question: 給料は何日締めの何日払いですか？
+  reference: 月末締めの翌月20日払い
+  right:
+  - paraphrase: 毎月末日に締め、翌月20日に支払います。
+  wrong:
+  - number: 15日締めの翌月20日払いです。
+- question: 夏季休暇は何日ですか？
+  reference: 3日
+  right:
+  - chatty: 3日です。時期については記載されていません。
+  wrong:
+  - negation: 夏季休暇は3日付与されません。

@@ -6,11 +6,15 @@ from tenbin.metrics.builtin.evidence import Evidence
 from tenbin.metrics.builtin.expectation import Asked, Expectation, outright_stance
 from tenbin.metrics.builtin.findings import Finding, conclude, probes_of, upheld
 from tenbin.metrics.builtin.meaning import Probe, Readings
+from tenbin.metrics.builtin.mismatches import SYNONYMOUS
 from tenbin.metrics.builtin.objections import objections
+from tenbin.metrics.builtin.pasting import pasted
 from tenbin.metrics.builtin.reading import Bag, Sentence, read
 from tenbin.records import Score
+from tenbin.text import language_of
 
 _MODEL_READS = 300  # characters of a sentence or a reference
+_PARAPHRASE = 0.7  # the cosine from which a sentence with none of a long reference's words may still say it
 
 
 class Correctness:
@@ -31,7 +35,8 @@ class Correctness:
             answer = Bag(claims)
             weighed = [(evidence := Evidence(expected, answer), objections(evidence)) for expected in expectations]
             self.evidence, self.findings = max(weighed, key=lambda pair: _promise(*pair))
-            self.findings += _pasted(case, self.evidence)
+            self.findings += pasted(case, self.evidence)
+            self.findings += self._nothing_in_common()
 
     @property
     def open(self) -> bool:
@@ -57,6 +62,19 @@ class Correctness:
             "similarity": Probe("similarity", reference, beyond_question),
             "relevance": Probe("relevance", reference, said),
         }
+
+    def _nothing_in_common(self) -> list[Finding]:
+        """The weights come from short English references. Elsewhere, no shared word takes a close paraphrase."""
+        if not self.evidence or self.evidence.coverage > 0.15 or not (probes := self.meaning()):
+            return []
+        expected = self.evidence.expected
+        japanese = language_of(expected.reference) == "ja"
+        if not (japanese or expected.wordy):
+            return []
+        needed = SYNONYMOUS["ja"] if japanese and len(expected.core) == 1 else _PARAPHRASE
+        return [
+            Finding("not_found", {"expected": expected.reference}, at_most=3, unless=(probes["similarity"], needed))
+        ]
 
     def features(self, readings: Readings) -> dict[str, float]:
         assert self.evidence
@@ -122,25 +140,3 @@ def _unanswerable(asked: Asked, sentences: list[Sentence]) -> Finding:
         if guessed or (amount and (committed or on_topic)) or (committed and outright_stance(claim) is not None):
             return Finding("guessed", {"said": claim.original}, at_most=2, at_least=2)
     return Finding("rightly_declined", {"said": refusal.original}, at_most=4 if claims else 5)
-
-
-def _pasted(case: Case, evidence: Evidence) -> list[Finding]:
-    """A wall of source text holds the answer without giving it."""
-    sentences, answer = evidence.answer.sentences, evidence.answer
-    if not evidence.coverage or len(sentences) < 5 or len(answer.terms) < max(4 * len(evidence.expected.bag.terms), 25):
-        return []
-    context = " ".join(" ".join(passage.text.split()) for passage in case.contexts or ())
-    source = Bag(read(context)).text if context else ""
-    copied = sum(len(sentence.text) for sentence in sentences if sentence.text in source)
-    leads = sentences.index(evidence.sentence) < 2 and evidence.sentence.text not in source
-    wanted = evidence.asked.bag.terms + evidence.expected.core
-    astray = sum(not sentence.text.startswith("- ") and sentence.bag.coverage(wanted) < 0.2 for sentence in sentences)
-    amounts = len([term for term in evidence.foreign if term.quantity])
-    headings = sum(
-        sentence.text.startswith("#") or bool(wording.ARTICLE.match(sentence.text)) for sentence in sentences
-    )
-    if source:
-        pasted = copied > 0.8 * len(answer.text) and not leads
-    else:
-        pasted = astray >= max(0.5 * len(sentences), 5) and (headings > 1 or (amounts > 3 and not leads))
-    return [Finding("pasted", {"expected": evidence.expected.reference}, at_most=3)] if pasted else []

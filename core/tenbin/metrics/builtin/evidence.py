@@ -19,6 +19,7 @@ class Evidence:
         self.coverage = self.coverage_of(expected.core)
         self.added = self.asked.new_in(answer.terms)
         self.foreign = [term for term in self.added if not expected.bag.has(term)]
+        self._foreign = set(self.foreign)
 
     @cached_property
     def sentence(self) -> Sentence:
@@ -48,10 +49,10 @@ class Evidence:
         return [
             other
             for other in terms
-            if wanted and other.quantity and other in self.foreign and not other.negated
+            if wanted and other.quantity and other in self._foreign and not other.negated
             if other.quantity.unit == wanted.unit
             or (not other.quantity.unit and wanted.unit not in CALENDAR)
-            or (other.quantity.unit, wanted.unit) == ("count", "")
+            or (other.quantity.unit, wanted.unit) in (("count", ""), ("day", "date"))
         ]
 
     @cached_property

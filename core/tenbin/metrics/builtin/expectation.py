@@ -11,7 +11,8 @@ from tenbin.records import Question
 _CONDITION_BEFORE = re.compile(r"\b(?:after|if|when|once|for the first)\b[^,]{0,24}$", re.I)
 _CONDITION_AFTER = re.compile(r"(?:間|以上|以下|未満)?(?:後|経過|継続|勤務|の場合|の[社者従]|を超え)")
 _SENTENCE_LIKE = re.compile(
-    r"\b(?:is|are|was|were|must|may|can|shall|will|should|has|have|receives?|gets?)\b|[ぁ-ん]。|ます|です|[はが]、|\w\. [A-Z]|.\w\.$"
+    r"\b(?:is|are|was|were|must|may|can|shall|will|should|has|have|receives?|gets?)\b|[ぁ-ん]。|ます|"
+    r"です|[はが]、|\w\. [A-Z]|.\w\.$"
 )
 _ASIDE = re.compile(r"\([^()]*\)")
 

@@ -26,6 +26,7 @@ class _Claim:
         self.sentence, self.asked, self.places, self.context = sentence, asked, places, context
         self.terms = [term for term in sentence.terms if not term.incidental]
         self.size = sum(map(weight, self.terms))
+        self.copied = next((place for place in places if place.sentence.text == sentence.text), None)
         # Repeating the question is no new claim.
         self.lacking = [term for term in self.terms if not context.has(term) and not asked.with_history.has(term)]
         self.unsupported = sum(weight(term) * (1 - context.share(term)) for term in self.lacking)
@@ -33,17 +34,24 @@ class _Claim:
 
     @cached_property
     def nearest(self) -> Source:
+        if self.copied:
+            return self.copied
         terms = self.terms or self.asked.with_history.terms
         return max(
             self.places,
             key=lambda place: 2 * place.sentence.bag.coverage(terms) + place.bag.coverage(terms),
         )
 
+    def holders(self, term: Term) -> set[Source]:
+        return {self.copied} if self.copied else {place for place in self.places if place.sentence.bag.has(term)}
+
     @property
     def probe(self) -> Probe:
         return Probe("relevance", self.sentence.original[:300], self.nearest.text)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, answer_size: float) -> Iterator[Finding]:
+        if self.copied:
+            return
         source = self.nearest
         both = {"said": self.sentence.original, "expected": source.sentence.original}
         if not self.terms:
@@ -55,7 +63,7 @@ class _Claim:
         for term in self.terms:
             if term.quantity:
                 yield from self._amount(term)
-        if self.size >= 4 and self.coverage < 0.25:
+        if self.size >= max(4, 0.15 * answer_size) and self.coverage < 0.25:
             values = both | {"missing": ", ".join(term.text for term in self.lacking)}
             yield Finding("unsupported", values, at_most=3, unless=(self.probe, _SUPPORTS))
         if source.bag.coverage(self.terms) == 1 and self.sentence.text in self.context.text:
@@ -63,7 +71,11 @@ class _Claim:
         close = [place for place in self.places if len(self.terms) > 1 and place.bag.coverage(self.terms) >= 0.7]
         own = source.sentence.bag.coverage(self.terms)
         alike = [place for place in close if place.sentence.bag.coverage(self.terms) >= own]
-        if alike and all(flipped(place.sentence.bag, self.sentence) for place in alike):
+        # In a long sentence, what a negation governs is too uncertain to fail an answer on.
+        plain = len(self.terms) <= 7 or source.sentence.bag.coverage(self.terms) == 1 == self.sentence.bag.coverage(
+            source.sentence.terms
+        )
+        if alike and plain and all(flipped(place.sentence.bag, self.sentence) for place in alike):
             yield Finding("contradicted", both, at_most=1)
         subjects = [other_subject(self.sentence.text, place.bag.text) for place in close]
         if subjects and all(subjects) and (pair := subjects[0]):
@@ -82,7 +94,9 @@ class _Claim:
             if other.quantity and other.quantity.unit == amount.unit and not other.incidental
             if not self.sentence.bag.has(other) and place.bag.coverage(words) >= 0.6
         ]
-        if term in self.lacking and (amount.unit or amount.written > 10 or self.asked.answered_by(term)):
+        if term in self.lacking and (
+            amount.unit not in ("", "count") or amount.written > 10 or self.asked.answered_by(term)
+        ):
             if rivals and words:
                 yield Finding("misquoted", {"said": term.text, "expected": rivals[0][1].text}, at_most=1)
             else:
@@ -142,7 +156,8 @@ class Faithfulness:
             c for c in claims if outright_stance(c.sentence) is not None
         ]
         self.open = bool(self.claims and places)
-        self.findings = [finding for claim in self.claims for finding in claim.findings()] if self.open else []
+        size = sum(claim.size for claim in self.claims)
+        self.findings = [finding for claim in self.claims for finding in claim.findings(size)] if self.open else []
 
     def probes(self) -> list[Probe]:
         return [*probes_of(self.findings), *self._doubtful().values()]
@@ -156,7 +171,7 @@ class Faithfulness:
         size = sum(claim.size for claim in claims) or 1
         unsupported = sum(claim.unsupported for claim in claims)
         doubts = [(claim, fitted.logistic(-readings[probe] / 2)) for claim, probe in self._doubtful().items()]
-        holders = [[{p for p in c.places if p.sentence.bag.has(term)} for term in c.terms] for c in claims]
+        holders = [[claim.holders(term) for term in claim.terms] for claim in claims]
         pairs = [pair for claim in holders for pair in pairwise(claim)]
         together = sum(bool(first & second) for first, second in pairs)
         return {

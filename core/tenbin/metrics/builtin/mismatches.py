@@ -7,8 +7,10 @@ from typing import NamedTuple
 from tenbin.metrics.builtin import wording
 from tenbin.metrics.builtin.meaning import Probe
 from tenbin.metrics.builtin.reading import Bag, Sentence, Term
+from tenbin.text import language_of
 
-_SYNONYMOUS = 0.8  # the cosine from which two swapped words count as one
+# The cosine from which two words count as one. Short Japanese words lie close together whatever they mean.
+SYNONYMOUS = {"en": 0.8, "ja": 0.9}
 
 
 class Swap(NamedTuple):
@@ -29,7 +31,8 @@ class Swap(NamedTuple):
         titles = all(term.japanese and wording.PARTY.search(term.text) for term in (self.expected, self.said))
         if titles or (self.expected.name and self.said.name):
             return None
-        return Probe("similarity", *_differing_parts(self.expected.text, self.said.text)), _SYNONYMOUS
+        probe = Probe("similarity", *_differing_parts(self.expected.text, self.said.text))
+        return probe, SYNONYMOUS[language_of(self.expected.text)]
 
 
 def other_subject(expected: str, said: str) -> tuple[str, str] | None:

@@ -153,7 +153,8 @@ def _words(evidence: Evidence) -> Iterator[Finding]:
             titled = any(
                 wording.PARTY.search(word) or wording.KINDS.search(word) for word in (swap.expected.text, swap.head)
             )
-            brief = len(expected.core) <= 4 and (titled or (swap.compound and swap.said.japanese))
+            surname = swap.expected.name and swap.said.name and swap.expected is source.terms[-1] and not swap.head
+            brief = len(expected.core) <= 4 and (titled or (swap.compound and (swap.said.japanese or surname)))
             if brief or (
                 len(source.terms) > 3 and _nearly_repeats(sentence, source, foreign) and len(evidence.missing) <= 2
             ):

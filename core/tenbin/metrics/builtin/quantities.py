@@ -58,16 +58,22 @@ _BETWEEN = (
     r"vacation|annual|leave|additional|straight|japanese|us|unused)"
 )
 _QUANTITY = re.compile(
-    rf"""(?P<article>(?:第\s?{_NUMBER}\s?[条項章節]|\d{{1,4}}条|別表第?\d{{1,3}})(?:の\d{{1,2}}(?![\d日年か]))?(?:第?\d{{1,3}}[項号])*
-        |(?:\b(?:articles?|art\.|sections?|chapter|clause|paragraph|rule|page)|§)\s?\d[\d.]{{0,9}}(?<!\.)(?:\(\w{{1,3}}\))*)
+    rf"""(?P<article>(?:第\s?{_NUMBER}\s?[条項章節]|\d{{1,4}}条|別表第?\d{{1,3}})(?:の\d{{1,2}}(?![\d日年か]))?
+        (?:第?\d{{1,3}}[項号])*
+        |(?:\b(?:articles?|art\.|sections?|chapter|clause|paragraph|rule|page)|§)
+        \s?\d[\d.]{{0,9}}(?<!\.)(?:\(\w{{1,3}}\))*)
+    |(?P<month_end>月末日?|末日|\b(?:end|last\sday)\sof\s(?:the|each|every)\smonth)
     |(?P<iso>\b\d{{4}}[-/](?:0?[1-9]|1[0-2])[-/]\d{{1,2}}(?!\d))
     |(?P<half>午前|午後|朝|夜|夕方)?(?P<hour>(?<![\d.])\d{{1,2}})
-        (?::(?P<minute>\d\d)(?!\d)|時(?!間)(?:(?P<fun>\d{{1,2}})分)?|\so'clock|(?=\s?[ap]\.?m\b))(?:\s?(?P<meridiem>[ap])\.?m\b)?
+        (?::(?P<minute>\d\d)(?!\d)|時(?!間)(?:(?P<fun>\d{{1,2}})分)?|\so'clock|(?=\s?[ap]\.?m\b))
+        (?:\s?(?P<meridiem>[ap])\.?m\b)?
     |\b(?P<month>{_MONTH})(?![a-z])(?!\s(?:I|we)\b)|(?P<gatsu>(?<![\d.])\d{{1,2}})月
     |\b(?P<single>an?)\s(?={_BETWEEN}?\s?(?:hour|day|week|month|year)\b)(?:{_BETWEEN}\s)?(?P<single_unit>[a-z]+)
-    |(?:(?P<currency>[¥$€£]|\b(?:jpy|usd|eur|gbp))\s?|第)?(?P<number>(?:(?<![^\s(:はが])[-−])?(?<![a-z\d]){_NUMBER}|(?<=jpy|usd){_NUMBER})
+    |(?:(?P<currency>[¥$€£]|\b(?:jpy|usd|eur|gbp))\s?|第)?
+        (?P<number>(?:(?<![^\s(:はが])[-−])?(?<![a-z\d]){_NUMBER}|(?<=jpy|usd){_NUMBER})
         (?P<ordinal>(?:st|nd|rd|th)\b)?
-        (?:\s?(?P<japanese>{JAPANESE_UNITS}|%)|(?:\s\(\d{{1,9}}\))?[\s-]?(?:{_BETWEEN}[\s-]){{0,3}}(?P<unit>{OTHER_UNITS})(?![a-z]))?""",
+        (?:\s?(?P<japanese>{JAPANESE_UNITS}|%)
+            |(?:\s\(\d{{1,9}}\))?[\s-]?(?:{_BETWEEN}[\s-]){{0,3}}(?P<unit>{OTHER_UNITS})(?![a-z]))?""",
     re.I | re.X,
 )
 _RANGE = re.compile(r"\s*(?:[-–—~〜]|to|until|till|through|and|から|より)\s*", re.I)
@@ -87,9 +93,11 @@ def _named(**patterns: str) -> re.Pattern[str]:
 
 
 _BOUND_BEFORE = _named(
-    most=r"(?:not? (?:be |take )?more than|not exceed|up to|at most|maximum of|within|(?<!no )(?<!not )(?:less|fewer) than) $"
+    most=r"(?:not? (?:be |take )?more than|not exceed|up to|at most|maximum of|within|"
+    r"(?<!no )(?<!not )(?:less|fewer) than) $"
     r"|(?:最大|最長|上限)[はで]?$",
-    least=r"(?:not? (?:be )?(?:less|fewer) than|at least|minimum of|more than|longer than) $|(?:最低|最短|下限|少なくとも)[はで]?$",
+    least=r"(?:not? (?:be )?(?:less|fewer) than|at least|minimum of|more than|longer than) $"
+    r"|(?:最低|最短|下限|少なくとも)[はで]?$",
 )
 _BOUND_AFTER = _named(
     least=r" or (?:more|longer|over|above)|以上|を?超え(?!な|て[はい])", most=" or (?:less|fewer)|以下|以内|未満"
@@ -143,6 +151,8 @@ def _parse(match: re.Match[str]) -> list[Quantity]:
     start, end = match.span()
     if match["article"]:
         return [Quantity(start, end, float(re.findall(_NUMBER, match[0])[0]), "article")]
+    if match["month_end"]:
+        return [Quantity(start, end, 31, "date")]
     if match["iso"]:
         parts = zip(re.finditer(r"\d+", match[0]), ("year", "calendar month", "date"), strict=True)
         return [Quantity(start + part.start(), start + part.end(), int(part[0]), unit) for part, unit in parts]

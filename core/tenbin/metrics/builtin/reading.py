@@ -192,6 +192,9 @@ def _mark_negation(text: str, terms: list[Term]) -> set[int]:
             governed = [term for term in inside if 0 <= term.start - match.end() <= 14][:1]
         else:
             governed = [term for term in inside if 0 <= match.start() - term.end <= 9][-1:]
+            if governed and governed[0].text[0] not in "超越過経上下":  # 10日は付与されない denies the 10日
+                amounts = [term for term in inside if term.quantity and term.end <= governed[0].start]
+                governed += [term for term in amounts if text[term.end : governed[0].start] in ("", "は", "も")]
         for term in governed:
             term.negated = not wording.CONDITIONAL.search(text)
     return negative

@@ -25,8 +25,9 @@ FILLER = frozenset(
     through thus to too toward towards typically under unless until up upon us use used uses using usually ve very
     via was we well were what when where whereas whether which while who whom whose why will with within without would
     yes yet you your yours
-    場合 必要 可能 以下 以上 以内 未満 上記 下記 記載 文書 資料 情報 回答 質問 具体的 一般的 基本的 特 例 等 他 的 際 時 中
-    後 前 方 者 事 為 何 誰 私 及 又 並 行 受 取 出 対 関 基 応 定 言 教 使 持 含 示 述 考 得 点 満 約 計 合計 毎 各 当該 結論
+    場合 必要 可能 以下 以上 以内 未満 上記 下記 記載 文書 資料 情報 回答 質問 具体的 一般的 基本的 特 例 等 他
+    的 際 時 中 後 前 方 者 事 為 何 誰 私 及 又 並 行 受 取 出 対 関
+    基 応 定 言 教 使 持 含 示 述 考 得 点 満 約 計 合計 毎 各 当該 結論
     """.split()  # noqa: SIM905
 )
 
@@ -46,35 +47,41 @@ DECLINES = _any(
     rf"\b{_SOURCE}\b.{{0,40}}\b(?:do|does|did) not (?:\w+ly )?(?:say|state|mention|specify|contain|address|answer|"
     r"indicate|discuss|describe|tell|list|explain|define|give|(?:provide|include|offer|have) .{0,30}"
     r"(?:information|details?|answer|anything|mention)|cover (?:this|that|it|the (?:topic|question)))",
-    rf"\b(?:documents?|context|passages?|text|excerpts?|handbook)\b.{{0,12}} (?:do|does) not (?:provide|include|cover)",
+    r"\b(?:documents?|context|passages?|text|excerpts?|handbook)\b.{0,12} (?:do|does) not (?:provide|include|cover)",
     rf"\b{_SOURCE} (?:\w+ )?(?:(?:is|are) silent|says? nothing|makes? no (?:mention|reference))",
-    rf"\b(?:I|we)\b.{{0,20}}\b{_NOT} (?:\w+ )?(?:know|find|answer|tell|say|determine|see|locate|confirm|help (?:you )?with|sure|"
+    rf"\b(?:I|we)\b.{{0,20}}\b{_NOT} (?:\w+ )?(?:know|find|answer|tell|say|determine|see|locate|confirm|"
+    rf"help (?:you )?with|sure|"
     r"have (?:\w+ ){0,3}(?:information|details?|answer|data))",
     rf"\b{_NOT} (?:be |\w+ly )?(?:mentioned|specified|stated|addressed|answered|determined|answerable|documented)\b",
-    rf"\bnot (?:\w+ ){{0,2}}(?:in|by|from) (?:the|these|this|any|your) (?:\w+ ){{0,2}}"
+    r"\bnot (?:\w+ ){0,2}(?:in|by|from) (?:the|these|this|any|your) (?:\w+ ){0,2}"
     r"(?:documents?|context|passages?|text|excerpts?|handbook)\b",
     r"\b(?:no|not enough|insufficient|not any) (?:\w+ ){0,2}(?:information|mention|details?|answer|indication)\b",
     rf"\bnothing (?:about .{{1,60}} )?in the (?:\w+ )?{_SOURCE}",
-    r"\bnone of the (?:\w+ )?(?:documents|passages)|\bunanswerable\b|\bno idea\b|\b(?:not possible|impossible|unable) to "
+    r"\bnone of the (?:\w+ )?(?:documents|passages)|\bunanswerable\b|\bno idea\b|\b(?:not possible|"
+    r"impossible|unable) to "
     r"(?:answer|say|tell|determine|find)",
-    r"^\W*(?:unknown|n/a|not (?:found|available|known|sure|provided|given|listed)|do not know|it is unclear|unclear)\W*$",
+    r"^\W*(?:unknown|n/a|not (?:found|available|known|sure|provided|given|listed)|do not know|"
+    r"it is unclear|unclear)\W*$",
     r"(?:記載|記述|言及|明記|情報|説明|規定|定め|記され|書かれ|書いて|載って|触れられ|示され|述べられ)"
     r"(?:[はがもて]|され|など|自体|特に|特段|一切|どこに|文書(?:中|内)?に|資料に|含まれ|提供|示され|見られ|存在し){0,6}"
     r"(?:[あおい]?り?ません|ございません|い?ない|なし|無し|なく|おらず)(?!場合|とき|もの|限り|事項)",
     r"(?:見つか|見当た|見あた|わか|分か?|判)(?:りません|らない|らず|りかね)",
-    r"(?:答え|回答|確認|判断|特定|見つけ|案内)(?:する|いた|る)?(?:こと[がは])?(?:でき(?:ません|ない|かね)|られ(?:ません|ない)|しかね|不能|不可)",
+    r"(?:答え|回答|確認|判断|特定|見つけ|案内)(?:する|いた|る)?(?:こと[がは])?(?:でき(?:ません|ない|"
+    r"かね)|られ(?:ません|ない)|しかね|不能|不可)",
     r"不明(?:です|$|。)|存じません|知りません",
 )
 # Sentences that are only manners.
 COURTESY = _any(
-    r"^\W*(?:sure|certainly|of course|(?:great|good) question|(?:I am |I'm )?sorry|I apologi[sz]e|you(?: a|')re welcome|"
+    r"^\W*(?:sure|certainly|of course|(?:great|good) question|(?:I am |I'm )?sorry|I apologi[sz]e|"
+    r"you(?: a|')re welcome|"
     r"thanks?(?: you)?(?: for .{0,30})?)\W*$",
     r"\b(?:hope (?:this|that) helps|let me know|feel free|happy to help|glad (?:I could|to) help|anything else)\b",
     r"^\W*(?:申し訳(?:ありません|ございません)が?|承知(?:いた)?しました|ご質問ありがとうございます|すみませんが?)\W*$",
     "お気軽に|お役に立て|ご不明な点|参考になれば",
 )
 REFERRAL = _any(
-    r"\b(?:please|recommend|suggest|may want to|best to|could|should|try)\b.{0,30}\b(?:ask|contact|check|consult|reach|refer)",
+    r"\b(?:please|recommend|suggest|may want to|best to|could|should|try)\b.{0,30}\b(?:ask|contact|check|"
+    r"consult|reach|refer)",
     r"(?:問い?合わ?せ|確認|相談|参照|お尋ね).{0,8}(?:ください|お勧め|おすすめ)",
 )
 GUESS = _any(
@@ -88,15 +95,17 @@ TURN = _any(r",? \b(?:but|however|although|though)\b,? |; ", r"(?<=[んすたい
 YES = _any(r"^\W*(?:yes|yeah|yep|correct|true)\s*(?:[^\w\s]|$|(?=you|it|the|I\b))", r"^\W*(?:はい|ええ)(?:\W|$)")
 NO = _any(r"^\W*(?:no|nope|incorrect|false)\s*(?:[,.!:;)—–]|- |$|(?=you\b|it\b))", r"^\W*(?:いいえ|いえ)(?:\W|$)")
 AFFIRMS = _any(
-    r"\b(?:can|may|must|allowed|permitted|eligible|entitled|required|possible|free to|fine|is|are|will|do|does|has|have)\b",
+    r"\b(?:can|may|must|allowed|permitted|eligible|entitled|required|possible|free to|fine|is|are|will|"
+    r"do|does|has|have)\b",
     "でき|可能|可$|よい|良い|いい|構い|かまい|認め|必要|ます|です|[るす]。?$|あり|なければ",
 )
 FORBIDS = _any(
-    r"\b(?:prohibit|forbid|banned|barred|disallow|ineligible|unnecessary|excluded)\w*",
-    "禁止|禁じ|不可(?!欠)|不要|対象外|ダメ|だめ",
+    r"\b(?:prohibit|forbid|avoid|banned|barred|disallow|ineligible|unnecessary|excluded)\w*",
+    "禁止|禁じ|避け|不可(?!欠)|不要|対象外|ダメ|だめ",
 )
 NEGATION = _any(
-    r"\b(?:not|never|cannot|neither|nor|no|none|nobody|nothing|unable)\b(?! (?:only|just|more than|less than|fewer than|"
+    r"\b(?:not|never|cannot|neither|nor|no|none|nobody|nothing|unable)\b(?! (?:only|just|more than|"
+    r"less than|fewer than|"
     r"later than|earlier than|exceed|matter)\b|\. ?\d)",
     r"(?<![少危])(?:ない|なかった|ません|なく(?![とてな])|なし|無し|(?<=[らせれきわ])ず)",
 )
@@ -146,7 +155,8 @@ ASKS_FOR = [
     ),
     (
         _any(
-            r"\bhow much|\bwhat(?: is| are|'s)? .{0,40}\b(?:cost|price|fee|allowance|cap|limit|budget|rate|amount|most)s?\b",
+            r"\bhow much|\bwhat(?: is| are|'s)? .{0,40}\b(?:cost|price|fee|allowance|cap|limit|budget|"
+            r"rate|amount|most)s?\b",
             "いくら|何円|金額|上限|限度額",
         ),
         {*MONEY, "percent"},
@@ -168,12 +178,15 @@ ASKS_WHO = _any(
     r"\b(?:who|whom|whose|which (?:department|division|office|team))\b", "誰|だれ|どこ|どの(?:部|課|本部)|何[部課]"
 )
 PARTY = _any(
-    r"^(?:heads?|managers?|supervisors?|directors?|president|board|department|division|office|officer|committee|team|ceo)$",
-    r"^(?![一全内外細]部|[社機大]会|[成延最身特]長).+(?:長|部|課|室|会|役員|窓口|センター|責任者|管理者|担当者?)$|^(?:上司|役員)",
+    r"^(?:heads?|managers?|supervisors?|directors?|president|board|department|division|office|officer|"
+    r"committee|team|ceo)$",
+    r"^(?![一全内外細]部|[社機大]会|[成延最身特]長).+(?:長|部|課|室|会|役員|窓口|工場|支店|営業所|センター|責任者|管理者|"
+    r"担当者?)$|^(?:上司|役員)",
 )
 # Nouns that come in kinds, which the word before them tells apart: a housing allowance is no meal allowance.
 KINDS = _any(
-    r"^(?:allowance|leave|department|division|factory|plant|branch|bonus|account|record|shift|committee|insurance|plan)s?$"
+    r"^(?:allowance|leave|department|division|factory|plant|branch|bonus|account|record|shift|committee|"
+    r"insurance|plan)s?$"
 )
 # A word that makes the next one something else: a vice president is not the president.
 DEMOTES = _any(r"(?:\b(?:vice|deputy|non|assistant)[ -]|副|準|非)$")
