@@ -1,6 +1,6 @@
 """The experiment file and tenbin.toml, as validated models."""
 
-from tenbin.config.base import Config, invalid, parse_yaml, read_text
+from tenbin.config.base import Config, dump_yaml, invalid, parse_yaml, read_text
 from tenbin.config.experiment import BUILTIN, Experiment, Judge, load_experiment
 from tenbin.config.settings import Chroma, Endpoint, Price, Settings, home_folder, load_settings
 from tenbin.config.templates import render, template_names
@@ -28,6 +28,7 @@ __all__ = [
     "Retrieval",
     "Settings",
     "Variant",
+    "dump_yaml",
     "home_folder",
     "invalid",
     "load_experiment",

@@ -81,6 +81,19 @@ def parse_yaml(text: str, place: object) -> object:
         raise InputError("{place}: {problem}", place=place, problem=error) from None
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes a prompt as a block of lines."""
+
+
+_Dumper.add_representer(
+    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+)
+
+
+def dump_yaml(keys: object) -> str:
+    return yaml.dump(keys, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+
+
 def read_text(path: Path) -> str:
     try:
         return decode(path.read_bytes())

@@ -1,22 +1,27 @@
 """A team's own judges: saving their versions, giving them examples and trying them on one case."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from tenbin.config import Judge, Settings
 from tenbin.config.judges import Choice, Definition, PairwiseJudge, name_of, read_definition, source_of
 from tenbin.config.rubric import Example
 from tenbin.errors import InputError, unknown_name
+from tenbin.ingest import parse_passages, read_questions
 from tenbin.metrics import Case, build_metrics, catalogue, unmet_need, with_steps
 from tenbin.metrics.briefing import shown_texts
 from tenbin.metrics.rubric import shipped_rubrics
 from tenbin.metrics.scoring import NOT_APPLICABLE
-from tenbin.metrics.sources import shipped_definition
+from tenbin.metrics.sources import load_definition, shipped_definition
 from tenbin.models.gateway import Gateway, Limits, check_models
 from tenbin.records import MetricInfo, Score
 from tenbin.store import Run, Store
 from tenbin.store.judges import SavedJudge, add_judge, list_judges
 from tenbin.sync import run_sync
-from tenbin.text import language_of
+from tenbin.text import Language, language_of
+from tenbin.workflows.demo import project_file
+
+_REPLIES = ("before", "after")
 
 
 class Trial(NamedTuple):
@@ -30,6 +35,19 @@ def save_judge(store: Store, definition: Definition) -> str:
     build_metrics(_alone(definition, Judge(model="any:model")))
     add_judge(store, definition)
     return pinned_name(definition)
+
+
+def starter(name: str, language: Language) -> Definition:
+    """One of the example judges that ship with the support demo."""
+    return load_definition(_support_demo(language) / "judges" / f"{name}.yaml")
+
+
+def sample_case(language: Language) -> Case:
+    """A conversation of the support demo with a good reply, and a poor one as its baseline."""
+    row = read_questions(_support_demo(language) / "conversations.jsonl")[0]
+    passages = parse_passages(row.column("articles"))
+    poor, good = (Case(question=row, answer=str(row.column(f"reply_{when}")), contexts=passages) for when in _REPLIES)
+    return good.model_copy(update={"baseline": poor})
 
 
 def pinned_name(definition: Definition) -> str:
@@ -101,7 +119,8 @@ def try_judge(
     """One verdict, just as a run would get it. `judge` gives the model and sampling that the definition leaves open."""
     judge = _alone(definition, judge)
     [metric] = build_metrics(judge)
-    if need := unmet_need(metric.info, case.question, answer=bool(case.answer), contexts=case.contexts is not None):
+    has = {"answer": bool(case.answer), "contexts": case.contexts is not None, "model": False}
+    if need := unmet_need(metric.info, case.question, **has):
         raise InputError("This example cannot be judged. {cause}", cause=InputError(NOT_APPLICABLE[need]))
     check_models(metric.models, settings, limits)
 
@@ -111,6 +130,10 @@ def try_judge(
             return Trial(ready.info, await ready.score(case, gateway))
 
     return run_sync(ask())
+
+
+def _support_demo(language: Language) -> Path:
+    return project_file("data") / language / "support"
 
 
 def _alone(definition: Definition, judge: Judge) -> Judge:

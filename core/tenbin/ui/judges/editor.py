@@ -1,0 +1,151 @@
+"""Editing a judge, in a form or as YAML. What the form has no field for is kept."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, get_args
+
+import streamlit as st
+
+from tenbin.config import dump_yaml, parse_yaml
+from tenbin.config.judges import Definition, read_definition
+from tenbin.config.rubric import SCALES, Shown
+from tenbin.report.i18n import language, t
+from tenbin.ui.session import friendly_errors
+
+Keys = dict[str, Any]
+WidgetKey = Callable[[str], str]
+
+
+def text_titles() -> dict[str, str]:
+    return {
+        "question": t("Question"),
+        "reference": t("Reference answer"),
+        "contexts": t("Passages"),
+        "answer": t("Answer"),
+    }
+
+
+def edit_judge(opened: Definition) -> Definition | None:
+    """The judge as it now stands. None, with the reason shown, while it has a fault."""
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.subheader(t("Definition"), anchor=False)
+    as_yaml = heading.toggle(t("Edit as YAML"), key="as-yaml")
+    prefix = f"judge-{opened.version}-{language.get()}-{as_yaml}"
+    draft = st.session_state.setdefault("judge-drafts", {}).setdefault(opened.version, {"latest": opened})
+    # Widgets start from a fixed value. Those that have been off the screen start from the last valid edit.
+    if f"{prefix}-first" not in st.session_state or "start" not in draft:
+        draft["start"] = draft["latest"]
+    start: Definition = draft["start"]
+    fault = st.container()
+    keys = {"name": start.name, "type": start.type} | start.given()
+    if as_yaml:
+        text = st.text_area("YAML", dump_yaml(keys), 520, key=f"{prefix}-first", label_visibility="collapsed")
+    else:
+        keys = _form(keys, start, lambda name: f"{prefix}-{name}")
+    with fault, friendly_errors():
+        draft["latest"] = edited = read_definition(parse_yaml(text, "YAML") if as_yaml else keys, t("Judge"))
+        return edited
+    return None
+
+
+def _form(keys: Keys, start: Definition, key: WidgetKey) -> Keys:
+    with st.container(horizontal=True):
+        keys["name"] = st.text_input(t("Name"), start.name, key=key("first"))
+        if start.type == "rubric":
+            titles = {"1-5": "1–5", "0-100": "0–100", "yes-no": t("Yes or no")}
+            index = list(SCALES).index(start.scale)
+            keys["scale"] = st.selectbox(t("Scale"), list(SCALES), index, titles.__getitem__, key("scale"), width=150)
+        if start.type == "checklist":
+            hint = t("Each criterion goes by the majority. Voting stops once that is certain.")
+            keys["votes"] = st.number_input(t("Votes"), 1, 15, start.votes, 2, key=key("votes"), help=hint, width=130)
+        if start.type != "pairwise":
+            keys["pass_mark"] = st.number_input(
+                t("Pass mark"), value=start.pass_mark, format="%g", key=key("mark"), placeholder=t("Usual"), width=130
+            )
+    if not keys.get("prompt"):
+        keys["shows"] = _shows(start.shows, key)
+    if start.type == "rubric":
+        _rubric(keys, key)
+    elif start.type == "checklist":
+        _checklist(keys, key)
+    else:
+        keys["criteria"] = st.text_area(t("Criteria"), keys.get("criteria"), key=key("criteria")) or None
+    if start.type == "geval":
+        hint = t("Leave this empty to have the judge write them, once.")
+        steps = st.text_area(t("Steps, one a line"), "\n".join(start.steps), key=key("steps"), placeholder=hint)
+        keys["steps"] = [step for step in steps.splitlines() if step.strip()]
+        keys["examples"] = _examples(keys, keys["shows"], key)
+    return {name: value for name, value in keys.items() if value is not None}
+
+
+def _shows(before: Sequence[Shown], key: WidgetKey) -> list[str]:
+    chosen = st.pills(
+        t("The judge sees"),
+        get_args(Shown),
+        selection_mode="multi",
+        default=before,
+        format_func=text_titles().__getitem__,
+        key=key("shows"),
+        help=t("Earlier turns of the conversation are always shown."),
+    )
+    return list(before) if set(chosen) == set(before) else [name for name in get_args(Shown) if name in chosen]
+
+
+def _rubric(keys: Keys, key: WidgetKey) -> None:
+    wording = keys
+    if keys.get("ja"):
+        keys["ja"] |= {"scale": keys["scale"], "shows": keys["shows"]}
+        wording = keys["ja"] if language.get() == "ja" else keys
+        st.caption(t("This rubric has a wording for each language. Switch the page's language to edit the other."))
+    if wording.get("prompt"):
+        hint = t(
+            "Markdown or XML. These are filled in: {names}", names="{{question}} {{answer}} {{reference}} {{contexts}}"
+        )
+        wording["prompt"] = st.text_area(t("Prompt"), wording["prompt"], 300, key=key("prompt"), help=hint)
+    else:
+        wording["criteria"] = st.text_area(t("Criteria"), wording["criteria"], "content", key=key("criteria"))
+        levels = [{"score": int(score), "text": text} for score, text in wording.get("levels", {}).items()]
+        columns = {"score": _number(t("Score")), "text": st.column_config.TextColumn(t("What it means"), width="large")}
+        wording["levels"] = {row.get("score"): row.get("text") for row in _table(levels, columns, key("levels"))}
+    wording["examples"] = _examples(wording, keys["shows"], key)
+
+
+def _checklist(keys: Keys, key: WidgetKey) -> None:
+    columns = {
+        "name": st.column_config.TextColumn(t("Criterion"), width=100),
+        "ask": st.column_config.TextColumn(t("A question to which yes is good"), width=260),
+        "weight": _number(t("Weight")),
+        "deduct": _number(t("Deduct")),
+    }
+    keys["criteria"] = _table(keys["criteria"], columns, key("criteria"), row_height=56)
+    st.caption(t("Weights share 100 points. A deduction comes off the total where its criterion is not met."))
+    keys["background"] = st.text_area(t("Background"), keys.get("background"), key=key("background")) or None
+
+
+def _examples(wording: Keys, shows: Sequence[str], key: WidgetKey) -> list[Keys]:
+    columns = {name: st.column_config.TextColumn(text_titles()[name]) for name in shows}
+    columns |= {"score": _number(t("Score")), "reason": st.column_config.TextColumn(t("Reason"))}
+    with st.expander(t("Examples")):
+        return _table(wording.get("examples", []), columns, key("examples"))
+
+
+def _number(title: str) -> Any:
+    return st.column_config.NumberColumn(title, min_value=0, width=64)
+
+
+def _table(rows: Sequence[Keys], columns: Mapping[str, Any], key: str, **options: Any) -> list[Keys]:
+    """Rows that can be changed, added and deleted. A row keeps those of its keys that have no column."""
+    import pandas as pd
+
+    kinds = {name: "Float64" if name in ("score", "weight", "deduct") else "string" for name in columns}
+    frame = pd.DataFrame(list(rows), columns=list(columns)).astype(kinds)
+    frame["row"] = pd.Series(range(len(rows)), dtype="Int64")
+    edited = st.data_editor(
+        frame, key=key, column_config={**columns, "row": None}, num_rows="dynamic", hide_index=True, **options
+    )
+    found = []
+    for cells in edited.to_dict("records"):
+        filled = {str(name): value for name, value in cells.items() if not pd.isna(value) and value != ""}
+        before = rows[int(filled.pop("row"))] if "row" in filled else {}
+        if filled:
+            found.append({name: value for name, value in before.items() if name not in columns} | filled)
+    return found
