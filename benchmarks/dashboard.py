@@ -28,8 +28,7 @@ from streamlit.testing.v1 import AppTest
 from tenbin import ui
 from tenbin.config import Experiment
 from tenbin.digest import digest
-from tenbin.metrics.catalogue import build_metrics
-from tenbin.records import Answer, Cell, Passage, Question, Score, Usage
+from tenbin.records import Answer, Cell, MetricInfo, Passage, Question, Score, Usage
 from tenbin.report.summary import text_table
 from tenbin.store import RunSpec, Store
 from tenbin.store.journal import Call, Entries, commit
@@ -86,7 +85,7 @@ def build_store(home, scores, shape):
         )
         for i in range(-(-scores // (len(variants) * len(METRICS))))
     ]
-    infos = tuple(metric.info for metric in build_metrics(experiment.judge))
+    infos = tuple(MetricInfo(name=name, needs=(), low=1, high=5, pass_mark=4, judge="openai:judge") for name in METRICS)
     spec = RunSpec(
         experiment=experiment,
         variants=variants,

@@ -17,7 +17,7 @@ from tenbin.workflows.leaderboard import Entry, Leaderboard
 
 @dataclass(frozen=True)
 class Track:
-    """A scale that all rows share."""
+    """A scale that the rows on a page share."""
 
     low: float
     high: float
@@ -48,8 +48,8 @@ def ranking_html(board: Leaderboard, entries: Sequence[Entry]) -> list[Markup]:
     """The header, and then a row for each of these entries."""
     by_rate = board.info.pass_mark is not None
     # A target is a mean, so its line belongs on the means even where ranks go by the pass rate.
-    means = Track.around((entry.result.mean.ci for entry in board.entries if entry.result), board.target)
-    rates = Track.around(entry.level.ci for entry in board.entries if entry.level) if by_rate else None
+    means = Track.around((entry.result.mean.ci for entry in entries if entry.result), board.target)
+    rates = Track.around(entry.level.ci for entry in entries if entry.level) if by_rate else None
     shared = {"board": board, "rates": rates, "means": means, "standings": standings, "format_cost": format_cost}
     return [render("ranking", entry=entry, **shared) for entry in (None, *entries)]
 

@@ -6,6 +6,7 @@ from tenbin.report.names import gap_text, level_text
 from tenbin.report.verdict import builtin_judge_line, incomplete_line
 from tenbin.workflows.effects import BASE, Effect
 from tenbin.workflows.leaderboard import Caveat, Entry, Leaderboard
+from tenbin.workflows.sides import meets_target
 
 
 def headline(board: Leaderboard) -> str:
@@ -42,7 +43,7 @@ def target_line(board: Leaderboard) -> str | None:
     return t(
         "The target, a mean of {target:g}, is met by {met:,} of {n:,}.",
         target=board.target,
-        met=sum(bool(entry.result and entry.result.target_met) for entry in board.ranked),
+        met=sum(meets_target(entry.mean, board.target, board.info) for entry in board.ranked),
         n=len(board.ranked),
     )
 

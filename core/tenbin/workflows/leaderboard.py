@@ -1,7 +1,7 @@
 """All the variants of a run, ranked, and which of them may be the best."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -11,7 +11,7 @@ from tenbin.analysis import ALPHA, Estimate, Floats, Interval, extreme_cases
 from tenbin.analysis.ranking import Challenge, adjusted_means, challenges, rival_p
 from tenbin.config import BUILTIN
 from tenbin.records import MetricInfo
-from tenbin.store import Run, Status, Store, find_run
+from tenbin.store import Run, Store, find_run
 from tenbin.workflows.effects import Effect, sweep_effects
 from tenbin.workflows.sides import Side, SideResult, SideScores, load_scores, open_rows, summarize
 
@@ -33,10 +33,11 @@ Caveat = Literal["race", "incomplete", "could_overturn", "uneven", "builtin_judg
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    variant: str
+    side: Side
+    scores: SideScores
+    info: MetricInfo
+    n: int  # the questions that it has a score for
     standing: Standing
-    n: int = 0  # the questions that it has a score for
-    result: SideResult | None = None  # over those questions; None if there are none
     rank: int | None = None  # shared by ties; None for the last three standings
     adjusted: float | None = None  # what the rank goes by: `level`, allowing for which questions it has
     beaten_by: str | None = None
@@ -44,6 +45,26 @@ class Entry:
 
     def __repr__(self) -> str:
         return f"Entry({self.variant!r}, rank={self.rank}, standing={self.standing!r}, level={self.level})"
+
+    @property
+    def variant(self) -> str:
+        return self.side.variant
+
+    @cached_property
+    def result(self) -> SideResult | None:
+        """Over its own scored questions; None without any. Made on demand, as a page shows few of 500 variants."""
+        return summarize(self.side, self.scores, ~np.isnan(self.scores.values), self.info) if self.n else None
+
+    @cached_property
+    def mean(self) -> float:
+        """Its mean score. It must have a score."""
+        values = self.scores.values
+        return float(values[~np.isnan(values)].mean())
+
+    @property
+    def outcomes(self) -> Floats:
+        """What it is ranked on, for each question."""
+        return self.scores.values if self.info.pass_mark is None else self.scores.passes
 
     @property
     def level(self) -> Estimate | None:
@@ -89,14 +110,13 @@ class Leaderboard:
 
     def top(self, count: int) -> list[str]:
         """The first variants that have scores. Partial ones come only after all the ranked ones."""
-        return [entry.variant for entry in self.entries if entry.result][:count]
+        return [entry.variant for entry in self.entries if entry.n][:count]
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
         """Empty without a sweep."""
-        scored = {entry.variant: _outcomes(entry.result.scores, self.info) for entry in self.entries if entry.result}
-        nothing = np.full(self.run.spec.size, np.nan)
-        outcomes = np.array([scored.get(name, nothing) for name in self.run.spec.variants])
+        by_name = {entry.variant: entry.outcomes for entry in self.entries}
+        outcomes = np.array([by_name[name] for name in self.run.spec.variants])
         return sweep_effects(
             self.run.spec.experiment, outcomes, level_scale(self.info), higher_is_better=direction(self.info) > 0
         )
@@ -124,30 +144,22 @@ def leaderboard(
 def rank_run(store: Store, run: Run, metric: str | None = None) -> Leaderboard:
     info = run.spec.metric(metric)
     scores = load_scores(store, run, info.name, set(run.spec.variants))
-    counts = {name: int(np.sum(~np.isnan(each.values))) for name, each in scores.items()}
-    results = {
-        name: summarize(Side(run, name), each, ~np.isnan(each.values), info)
-        for name, each in scores.items()
-        if counts[name]
-    }
-    most = max((counts[name] for name in results if name not in run.dropped), default=0)
-    whole = [result for name, result in results.items() if name not in run.dropped and 2 * counts[name] >= most]
-    ranked, could_overturn = _rank(whole, counts, info) if whole else ([], False)
-    placed = {entry.variant for entry in ranked}
-    partial = [Entry(name, "partial", counts[name], results[name]) for name in results if name not in placed]
-    partial.sort(key=lambda entry: (-run.dropped.get(entry.variant, entry.n), -_merit(results[entry.variant], info)))
-    empty = [
-        Entry(name, "not_applicable" if (each.status == Status.NOT_APPLICABLE).all() else "unscored")
-        for name, each in scores.items()
-        if name not in results
-    ]
+    entries = [_unranked(Side(run, name), each, info) for name, each in scores.items()]
+    staying = [entry for entry in entries if entry.n and not entry.side.dropped]
+    most = max((entry.n for entry in staying), default=0)
+    whole = [entry for entry in staying if 2 * entry.n >= most]
+    ranked, could_overturn = _rank(whole, info) if whole else ([], False)
+    placed = set(whole)
+    partial = [entry for entry in entries if entry.n and entry not in placed]
+    partial.sort(key=lambda it: (-run.dropped.get(it.variant, it.n), -direction(info) * np.nanmean(it.outcomes)))
+    empty = [entry for entry in entries if not entry.n]
     holds: dict[Caveat, object] = {
         "race": run.spec.experiment.race,
         "incomplete": not run.complete,
         "could_overturn": could_overturn,
-        "uneven": len({np.isnan(result.scores.values).tobytes() for result in whole}) > 1,
+        "uneven": len({np.isnan(entry.scores.values).tobytes() for entry in whole}) > 1,
         "builtin_judge": info.judge == BUILTIN,
-        "self_judged": any(result.side.judged_by_itself(info) for result in results.values()),
+        "self_judged": any(entry.side.judged_by_itself(info) for entry in entries if entry.n),
     }
     return Leaderboard(run, info, (*ranked, *partial, *empty), tuple(name for name in holds if holds[name]))
 
@@ -161,54 +173,52 @@ def level_scale(info: MetricInfo) -> Interval:
     return (info.low, info.high) if info.pass_mark is None else (0, 1)
 
 
-def _outcomes(scores: SideScores, info: MetricInfo) -> Floats:
-    return scores.values if info.pass_mark is None else scores.passes
+def _unranked(side: Side, scores: SideScores, info: MetricInfo) -> Entry:
+    if n := int(np.count_nonzero(~np.isnan(scores.values))):
+        return Entry(side, scores, info, n, "partial")
+    return Entry(side, scores, info, 0, "unscored" if open_rows(side, scores).any() else "not_applicable")
 
 
-def _merit(result: SideResult, info: MetricInfo) -> float:
-    return direction(info) * (result.rate or result.mean).value
-
-
-def _rank(results: Sequence[SideResult], counts: Mapping[str, int], info: MetricInfo) -> tuple[list[Entry], bool]:
+def _rank(field: Sequence[Entry], info: MetricInfo) -> tuple[list[Entry], bool]:
     """The entries, best first, and whether the rows without a score could bring one back from behind."""
     sign = direction(info)
     low, high = sorted(sign * end for end in level_scale(info))
-    outcomes = sign * np.array([_outcomes(result.scores, info) for result in results])
+    outcomes = sign * np.array([entry.outcomes for entry in field])
     adjusted = adjusted_means(outcomes)
     merits = adjusted.round(9)
     ranks = (merits[:, None] < merits).sum(axis=1) + 1
-    raced = results[0].side.run.spec.experiment.race
-    tests = {} if raced or len(results) == 1 else dict(enumerate(challenges(outcomes, low, high)))
+    raced = field[0].side.run.spec.experiment.race
+    tests = {} if raced or len(field) == 1 else dict(enumerate(challenges(outcomes, low, high)))
     # On different questions, A may beat B, B beat C and C beat A. First place stays in, so that some variant does.
     beaten = {row: test for row, test in tests.items() if test.succeeds and ranks[row] > 1}
-    unbeaten: Standing = "best" if len(beaten) == len(results) - 1 else "contender"
+    unbeaten: Standing = "best" if len(beaten) == len(field) - 1 else "contender"
     if not tests:
         unbeaten = "finalist" if raced else "alone"
     entries = [
-        Entry(
-            variant=result.variant,
+        replace(
+            entry,
             standing="behind" if row in beaten else unbeaten,
-            n=counts[result.variant],
-            result=result,
             rank=int(ranks[row]),
             adjusted=float(sign * adjusted[row]),
-            beaten_by=results[beaten[row].rival].variant if row in beaten else None,
+            beaten_by=field[beaten[row].rival].variant if row in beaten else None,
             p_value=tests[row].p_value if tests else None,
         )
-        for row, result in enumerate(results)
+        for row, entry in enumerate(field)
     ]
-    means = [result.mean.value if info.higher_is_better else -result.mean.value for result in results]
-    order = sorted(range(len(results)), key=lambda row: (ranks[row], -means[row]))
-    fragile = any(_could_return(results[row], results[test.rival], test, info) for row, test in beaten.items())
+    means = [entry.mean if info.higher_is_better else -entry.mean for entry in entries]
+    order = sorted(range(len(field)), key=lambda row: (ranks[row], -means[row]))
+    fragile = any(_could_return(field[row], field[test.rival], test, info) for row, test in beaten.items())
     return [entries[row] for row in order], fragile
 
 
-def _could_return(own: SideResult, rival: SideResult, test: Challenge, info: MetricInfo) -> bool:
+def _could_return(own: Entry, rival: Entry, test: Challenge, info: MetricInfo) -> bool:
     """Whether the test would fail if every open row went for this variant and against its rival."""
-    if not (own.unscored or own.pending or rival.unscored or rival.pending):
+    if own.side.run.complete:
         return False
     sign = direction(info)
     low, high = sorted(sign * end for end in level_scale(info))
-    a, b = (sign * (it.scores.repeat_values if it.rate is None else it.scores.repeat_passes) for it in (own, rival))
+    a, b = (
+        sign * (it.scores.repeat_values if info.pass_mark is None else it.scores.repeat_passes) for it in (own, rival)
+    )
     kindest, _ = extreme_cases(a, b, open_rows(own.side, own.scores), open_rows(rival.side, rival.scores), low, high)
     return test.correction * rival_p(*kindest, low, high) >= ALPHA
