@@ -73,3 +73,18 @@ def test_a_learned_scorer_reads_the_reference_first_and_keeps_to_its_scale():
     narrow = score("bleurt", RULE, reference=[SUPPORTED], options={"scorer": RATER})
     assert wide.value == approx(expected, abs=1e-3)
     assert (narrow.value, narrow.details["rating"]) == (1.5, wide.value)
+
+
+def test_the_default_nli_model_reads_japanese():
+    answers = ["有給休暇は１０日間です。", "有給休暇は20日間です。"]
+    right, wrong = values("nli", answers, contexts=["入社6か月後に、10日の年次有給休暇を付与する。"])
+    assert right > 0.7 and wrong < 0.3
+
+
+def test_gptscore_reads_japanese():
+    options = {"scorer": "distilbert/distilgpt2", "source": "contexts"}
+    rule = "有給休暇は10日とする。"
+    copied, other = values(
+        "gptscore", [rule, "給与は月末に支払う。"], contexts=[rule], question="休暇は？", options=options
+    )
+    assert copied > other

@@ -111,3 +111,12 @@ def test_an_estimate_counts_each_call_and_makes_none(endpoint, store, metric, ca
     plan = plan_file(write_experiment(questions=rows(1), judge={"model": MODEL, "metrics": [metric]}))
     assert estimate_plan(store, plan).total.calls == 2 + calls
     assert not endpoint.requests
+
+
+def test_judging_again_with_selfcheck_samples_the_stored_variant(endpoint, cli):
+    endpoint.script = lambda seen: literal_judge(seen) if seen.part("items") else None
+    assert cli("run", write_experiment(1)).exit_code == 0
+    file = write_experiment(1, judge={"model": MODEL, "metrics": ["selfcheckgpt"]})
+    result = cli("rejudge", "rules", "--from", file)
+    assert result.exit_code == 0, result.stderr
+    assert exported(cli, "selfcheckgpt") == {"A": 0, "B": 0}

@@ -67,3 +67,8 @@ def test_a_long_text_is_read_whole_and_a_huge_one_fails_alone():
 def test_a_layer_that_the_model_lacks_is_refused():
     with pytest.raises(SetupError, match="has 6 layers"):
         token_vectors(SMALL, "text", 9)
+
+
+def test_moverscore_counts_every_piece_of_a_japanese_word():
+    same, other = values("moverscore", ["ｶﾀﾛｸ", "カメラ"], reference=["カタロク"], options={"scorer": SMALL})
+    assert same == approx(1, abs=1e-2) and other < 0.6
