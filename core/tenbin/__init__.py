@@ -9,8 +9,12 @@ if TYPE_CHECKING:
     from tenbin.api import run as run
     from tenbin.errors import InputError as InputError
     from tenbin.errors import TenbinError as TenbinError
+    from tenbin.report.gate import gate_summary as gate_summary
+    from tenbin.workflows.backups import backup as backup
+    from tenbin.workflows.backups import restore as restore
     from tenbin.workflows.compare import compare as compare
     from tenbin.workflows.diagnose import diagnose as diagnose
+    from tenbin.workflows.gate import gate as gate
     from tenbin.workflows.leaderboard import leaderboard as leaderboard
     from tenbin.workflows.rejudging import rejudge as rejudge
     from tenbin.workflows.review.agreement import agreement as agreement
@@ -25,12 +29,16 @@ _PUBLIC = {
     "generate": "api",
     "compare": "workflows.compare",
     "leaderboard": "workflows.leaderboard",
+    "gate": "workflows.gate",
+    "gate_summary": "report.gate",
     "diagnose": "workflows.diagnose",
     "rejudge": "workflows.rejudging",
     "agreement": "workflows.review.agreement",
     "bake_off": "workflows.review.bakeoff",
     "create_review": "workflows.review.drawing",
     "import_labels": "workflows.review.importing",
+    "backup": "workflows.backups",
+    "restore": "workflows.backups",
     "InputError": "errors",
     "TenbinError": "errors",
 }

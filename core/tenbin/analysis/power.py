@@ -8,10 +8,11 @@ import numpy as np
 from scipy.special import bdtr, bdtrc, ndtri
 
 from tenbin.analysis.estimates import ALPHA
-from tenbin.analysis.paired import Difference
+from tenbin.analysis.paired import Difference, mcnemar_interval
 
 GAP = 0.05
 POWER = 0.8
+_MOST_PAIRS = 10_000_000
 
 
 def questions_needed(seen: Difference, gap: float = GAP) -> int:
@@ -42,3 +43,20 @@ def mcnemar_power(n: int, discordance: float, gap: float) -> float:
     for _ in range(2):
         wins += bdtrc(np.minimum(wins - 1, changed), changed, 0.5) >= ALPHA / 2
     return float(chances @ bdtrc(np.minimum(wins - 1, changed), changed, (1 + gap / discordance) / 2))
+
+
+def questions_to_rule_out(seen: Difference, margin: float, lead: float = 0) -> int:
+    """The questions, in all, with which the interval would rule out a drop of `margin` about 80% of the time.
+
+    `lead` is B's true advantage, above -`margin`. Both are in the scores' units.
+    """
+    margin, lead = margin / seen.span, lead / seen.span
+    discordance = max(seen.discordance, abs(lead))
+
+    def suffices(pairs: int) -> bool:
+        unlucky = lead - ndtri(POWER) * math.sqrt((discordance - lead**2) / pairs)
+        changed = max(discordance, abs(unlucky))
+        up, down = pairs * (changed + unlucky) / 2, pairs * (changed - unlucky) / 2
+        return changed <= 1 and mcnemar_interval(up, down, pairs, ALPHA)[0] >= -margin
+
+    return math.ceil((1 + bisect.bisect_left(range(1, _MOST_PAIRS), True, key=suffices)) * seen.step)

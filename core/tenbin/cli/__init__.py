@@ -23,12 +23,16 @@ COMMANDS = {
     "labels": "Import and export people's labels.",
     "agreement": "Say how far the judge agrees with people.",
     "bakeoff": "Try several judges on labelled answers.",
+    "gate": "Pass only if a candidate is shown not to be worse.",
     "export": "Write a run's answers and scores to a file.",
     "report": "Write a comparison as one HTML file.",
     "metrics": "List the metrics, with what each needs and costs.",
     "inspect": "Print a dataset or document as Tenbin reads it.",
     "generate": "Draft questions from documents.",
-    "ui": "Open the dashboard.",
+    "ui": "Open the dashboard, or share it.",
+    "links": "List, make and revoke the links of a shared dashboard.",
+    "backup": "Write the store and the library to one archive.",
+    "restore": "Put a backup back.",
 }
 
 

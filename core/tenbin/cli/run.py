@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from tenbin.cli.running import finish, limit_options, progress_bars
+from tenbin.cli.slack import slack_option
 from tenbin.report.summary import estimate_summary
 from tenbin.runs import Limits, estimate_plan, plan_file, run_plan
 from tenbin.store import Store
@@ -13,7 +14,10 @@ from tenbin.store import Store
 @click.option("--estimate", is_flag=True, help="Print calls, tokens and cost, and pay for nothing.")
 @click.option("--fresh", is_flag=True, help="Ask the models again instead of using cached replies.")
 @limit_options
-def command(file: Path, estimate: bool, fresh: bool, budget: float | None, concurrency: int | None) -> None:
+@slack_option
+def command(
+    file: Path, estimate: bool, fresh: bool, budget: float | None, concurrency: int | None, slack: str | None
+) -> None:
     """Run the experiment in FILE, or resume its unfinished run."""
     store = Store()
     with progress_bars() as progress:
@@ -24,4 +28,4 @@ def command(file: Path, estimate: bool, fresh: bool, budget: float | None, concu
             click.echo(estimate_summary(estimate_plan(store, plan, fresh=fresh, progress=progress)))
             return
         run = run_plan(store, plan, Limits(budget, concurrency), fresh=fresh, progress=progress)
-    finish(store, run)
+    finish(store, run, slack)

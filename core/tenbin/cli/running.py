@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 from tqdm import tqdm
 
+from tenbin.cli.slack import announce
 from tenbin.records import Progress
 from tenbin.report.summary import run_summary
 from tenbin.report.verdict import incomplete_line
@@ -52,8 +53,10 @@ def progress_bars() -> Iterator[Progress]:
             bar.close()
 
 
-def finish(store: Store, run: Run) -> None:
-    click.echo(run_summary(store, run))
-    if line := incomplete_line(run):
+def finish(store: Store, run: Run, slack: str | None = None) -> None:
+    summary, line = run_summary(store, run), incomplete_line(run)
+    click.echo(summary)
+    announce(slack, f"{line}\n\n{summary}" if line else summary)
+    if line:
         click.echo(line, err=True)
         sys.exit(1)

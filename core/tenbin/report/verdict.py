@@ -62,7 +62,7 @@ def verdict_sentence(comparison: Comparison) -> str:
     )
 
 
-def supporting_lines(comparison: Comparison) -> list[str]:
+def supporting_lines(comparison: Comparison, *, questions_needed: bool = True) -> list[str]:
     """The figures behind the sentence."""
     lines = [metric_line(comparison.info), *_difference_lines(comparison)]
     name_a, name_b = side_names(comparison)
@@ -76,7 +76,7 @@ def supporting_lines(comparison: Comparison) -> list[str]:
             worse=comparison.worse,
         )
     )
-    if needed := questions_needed_line(comparison):
+    if questions_needed and (needed := questions_needed_line(comparison)):
         lines.append(needed)
     for name, result in ((name_a, comparison.a), (name_b, comparison.b)):
         lines += _side_lines(name, result)
