@@ -9,16 +9,16 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title(t("New experiment"), anchor=False)
     building.start_menu(form)
 
-st.subheader(t("1. What to ask"), anchor=False)
+st.header(t("1. What to ask"), anchor=False)
 building.choose_inputs(form)
 
-st.subheader(t("2. What to compare"), anchor=False)
+st.header(t("2. What to compare"), anchor=False)
 building.edit_variants(form)
 building.edit_sweep(form)
 
-st.subheader(t("3. How to judge"), anchor=False)
+st.header(t("3. How to judge"), anchor=False)
 building.choose_judging(form)
 building.set_targets(form)
 
-st.subheader(t("4. Run it"), anchor=False)
+st.header(t("4. Run it"), anchor=False)
 building.name_and_run(form)

@@ -13,10 +13,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
 pressed = building.question_form(form)
 result = st.container()
 
-st.subheader(t("Variants"), anchor=False)
+st.header(t("Variants"), anchor=False)
 building.edit_variants(form)
 
-st.subheader(t("Documents and judge"), anchor=False)
+st.header(t("Documents and judge"), anchor=False)
 building.choose_inputs(form)
 building.choose_judging(form)
 

@@ -45,7 +45,7 @@ def test_an_upload_with_unknown_columns_is_mapped_on_screen_and_never_overwrites
     ):
         box.select(column)
     press(press(app.run(), "keep"), "keep-both")
-    assert "1 questions, 1 with a reference answer. The first: Why?" in page_text(app)
+    assert "Questions: 1 (1 with a reference answer). The first: Why?" in page_text(app)
     assert library.read_dataset(library.find_entry(store, "datasets", "datasets/faq"))[0].question == "Old?"
     assert written(app)["dataset"] == "faq-2.csv"
     press(app, "columns").selectbox(key="column-reference-datasets/faq-2").select("")
@@ -88,7 +88,7 @@ def test_a_run_started_from_an_earlier_one_keeps_its_settings_and_is_estimated_f
     app = visit("new_experiment", **{"from": earlier.id})
     app.text_area(key="variant-0-prompt").input("{{known}}!\n{{question}}")
     press(app, "review")
-    assert "Estimated cost" in app.subheader[-1].value and len(endpoint.requests) == paid
+    assert "Estimated cost" in app.metric[0].label and len(endpoint.requests) == paid
     assert "Experiments" in page_text(press(app, "start"))
     while (run := list_runs(store)[0]).state == "running":
         time.sleep(0.2)
@@ -118,7 +118,7 @@ def test_the_playground_asks_once_about_cost_then_answers_and_keeps_the_question
     app.selectbox(key="take").select(1).run()
     app.text_area(key="variant-1-prompt").input("value-1. indeed\n{{question}}")
     paid = len(endpoint.requests)
-    assert "Estimated cost" in press(app, "ask").subheader[-1].value and len(endpoint.requests) == paid
+    assert "Estimated cost" in press(app, "ask").metric[0].label and len(endpoint.requests) == paid
     text = page_text(press(app, "approve"))
     assert "✕ Fail · 1 unsure-1" in text and "✓ Pass · 5 value-1. indeed" in text and "Rule 1 is value-1." in text
 
@@ -129,7 +129,8 @@ def test_the_playground_asks_once_about_cost_then_answers_and_keeps_the_question
     press(app, "add").text_input(key="add-as").input("found")
     press(app, "add-now")
     app.text_area(key="question").input("And another?")
-    press(press(app, "add"), "add-now")
+    press(app, "add").selectbox(key="add-to").select("datasets/found")
+    press(app, "add-now")
     kept = library.read_dataset(library.find_entry(store, "datasets", "datasets/found"))
     assert [(row.question, row.columns) for row in kept] == [("Something new?", {}), ("And another?", {})]
     assert list_runs(store) == [earlier]

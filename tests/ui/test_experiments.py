@@ -60,7 +60,9 @@ def test_the_history_names_each_change(visit, store):
 def test_resuming_shows_the_estimate_and_obeys_the_operators_budget(visit, store, endpoint, tmp_path):
     run = tenbin.run(write_experiment(2), budget=0)
     (tmp_path / "tenbin.toml").write_text("[dashboard]\nmonthly_budget = 0")
+    assert "Stopped before" not in page_text(visit("experiments", locale="ja"))
+    assert "Stopped before the budget of $0" in page_text(visit("experiments"))
     app = visit("experiments").button(key=f"resume-{run.id}").click().run()
-    assert "Estimated cost" in app.subheader[0].value and "budget stops this" in app.warning[0].value
+    assert "Estimated cost" in app.metric[0].label and "budget stops this" in app.warning[0].value
     app.button(key="start").click().run()
     assert "no budget left" in app.error[0].value and not endpoint.requests

@@ -33,7 +33,14 @@ def test_a_headline_agrees_with_the_comparison(store, metric):
 
 
 def test_a_pairwise_headline_agrees_with_the_comparison(store):
-    duel = DISTANCE.model_copy(update={"low": 0, "high": 1, "higher_is_better": True, "definition": {"kind": "pairwise", "type": "pairwise", "baseline": "old"}})
+    duel = DISTANCE.model_copy(
+        update={
+            "low": 0,
+            "high": 1,
+            "higher_is_better": True,
+            "definition": {"kind": "pairwise", "type": "pairwise", "baseline": "old"},
+        }
+    )
     run = stored_run(store, {"old": [0.5] * 10, "new": [1] * 8 + [0.5, 0]}, metrics=[duel])
     [headline], full = headlines(store, [run]), compare_sides(store, Side(run, "old"), Side(run, "new"))
     assert (headline.test, headline.levels) == (full.test, {"old": 0.15, "new": 0.85})

@@ -1,5 +1,6 @@
 """Translation. English text is its own key; `locales/ja/*.yaml` maps it to Japanese."""
 
+import re
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -29,3 +30,24 @@ def t(template: str, /, **values: object) -> str:
 
 def explain(error: TenbinError) -> str:
     return t(error.template, **error.values)
+
+
+def retold(message: str) -> str:
+    """A message that was stored in English, in the current language, if it was made from a known template."""
+    for template, pattern in _patterns(language.get()):
+        if match := pattern.fullmatch(message):
+            return t(template, **match.groupdict())
+    return t(message)
+
+
+@cache
+def _patterns(target: Language) -> list[tuple[str, re.Pattern[str]]]:
+    """Templates that start with a word and take each value once, as it is. The longest come first."""
+    found = []
+    for template in sorted(catalogue(target), key=len, reverse=True):
+        parts = re.split(r"\{(\w+)\}", template)
+        words, names = parts[::2], parts[1::2]
+        if names and len(set(names)) == len(names) and words[0][:1].isalpha() and "{" not in "".join(words):
+            parts[::2], parts[1::2] = map(re.escape, words), (f"(?P<{name}>.*?)" for name in names)
+            found.append((template, re.compile("".join(parts), re.DOTALL)))
+    return found

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from tenbin.report.i18n import t
+from tenbin.report.i18n import retold, t
 from tenbin.report.markup import render
 from tenbin.report.names import level_text, level_title, metric_title
 from tenbin.report.settings import setting_title
@@ -35,7 +35,7 @@ def headline_html(headline: Headline, started: str) -> Markup:
         verdict=_verdict(headline),
         result=_levels(headline),
         facts=facts,
-        message=run.message and t(run.message),
+        message=run.message and retold(run.message),
     )
 
 

@@ -17,7 +17,7 @@ def setting_title(key: str) -> str:
         "retriever": t("Search method"),
         "fusion": t("Hybrid merging"),
         "embedding": t("Embedding model"),
-        "rerank": t("Reranking"),
+        "rerank": t("Reranker"),
         "compress": t("Keep only relevant sentences"),
         "chunk_size": t("Chunk size (characters)"),
         "overlap": t("Chunk overlap (share)"),

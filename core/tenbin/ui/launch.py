@@ -15,13 +15,14 @@ from tenbin.runs import Estimate, Limits, Plan, estimate_plan, plan_stored, resu
 from tenbin.store import Run, Store
 from tenbin.ui.dialogs import close_dialog, while_open
 from tenbin.ui.display import html, plain
-from tenbin.workflows.permissions import limits_for, start_within_limits
+from tenbin.workflows.permissions import check_plan, limits_for, start_within_limits
 
 
 def confirm_start(
     store: Store, plan: Plan, label: str, start: Callable[[Limits], Run], *, fresh: bool = False
 ) -> Run | None:
     """In a dialog. The run, once the button has started it."""
+    while_open("allowed", partial(check_plan, store, load_settings(), plan))
     budget = ask_budget() if show_estimate(store, plan, fresh=fresh) else None
     if not st.button(label, type="primary", icon=":material/play_arrow:", key="start"):
         return None
@@ -64,7 +65,7 @@ def show_cost(store: Store, models: Collection[str], rehearse: Callable[[], Esti
     with st.spinner(t("Estimating the cost. Nothing is paid for this.")):
         estimate = while_open("estimate", rehearse)
     total = estimate.total
-    st.subheader(plain(t("Estimated cost: {cost}", cost=format_cost(total.cost))), anchor=False)
+    st.metric(t("Estimated cost"), plain(format_cost(total.cost)))
     if estimate.by_model:
         header = [t("Model"), t("Calls"), t("Input tokens"), t("Output tokens"), t("Cost")]
         rows = [

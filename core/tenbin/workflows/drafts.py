@@ -17,7 +17,7 @@ from tenbin.runs import Plan, make_plan
 from tenbin.store import Run, Store, get_run, load_corpus, load_questions
 from tenbin.text import Language
 from tenbin.workflows import library
-from tenbin.workflows.permissions import check_experiment
+from tenbin.workflows.permissions import check_experiment, check_inside
 
 Draft = dict[str, Any]
 
@@ -30,6 +30,7 @@ def blank_draft(name: str, language: Language) -> Draft:
 
 def draft_from_run(run: Run) -> Draft:
     """Every setting of the run, on its own copy of the inputs."""
+    check_inside(run.spec.variants)
     written = run.spec.experiment
     draft = renamed(
         written.given(),

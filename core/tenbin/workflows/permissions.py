@@ -4,11 +4,13 @@ Keys are allowed by name, so that one which is added to the experiment file late
 Datasets and documents are held to the library by `workflows.drafts`, which looks them up and takes no path.
 """
 
+import os
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
+from pathlib import Path
 from typing import Literal, get_origin
 
 from tenbin.config import (
@@ -30,6 +32,7 @@ from tenbin.metrics.catalogue import ENTRIES
 from tenbin.models.address import is_configured, is_remote
 from tenbin.models.gateway import Limits
 from tenbin.models.prices import cost_of
+from tenbin.runs import Plan
 from tenbin.store import Run, Store, list_runs
 from tenbin.store.runs import new_run_id, run_lock
 from tenbin.store.spending import committed_since, record_allowance
@@ -56,6 +59,26 @@ def check_experiment(store: Store, settings: Settings, experiment: Experiment) -
     check_keys(experiment)
     check_models(store, settings, _variant_models(experiment.resolve_variants().values()))
     check_judge(store, settings, experiment.judge)
+
+
+def check_plan(store: Store, settings: Settings, plan: Plan) -> None:
+    """For a plan from a stored run, which a terminal may have started with what a browser may not use."""
+    models: list[tuple[Use, str]] = [("chat", model) for model in plan.models]
+    models += _judge_models(plan.experiment.judge)
+    if not plan.answers_from:
+        check_inside(plan.variants)
+        models += _variant_models(plan.variants.values())
+    check_models(store, settings, [(use, model) for use, model in models if not is_remote(model)])
+
+
+def check_inside(variants: Mapping[str, Variant]) -> None:
+    for name, variant in variants.items():
+        if variant.external:
+            raise InputError(
+                "The variant '{name}' calls a system outside Tenbin, which the dashboard may not do. "
+                "Use `tenbin run` or `tenbin resume`.",
+                name=name,
+            )
 
 
 def check_keys(experiment: Experiment) -> None:
@@ -200,9 +223,17 @@ def _shipped() -> list[tuple[Use, str]]:
 
 
 def _run_models(runs: Iterable[Run]) -> Iterator[tuple[Use, str]]:
+    """A folder on the server is not among them: only the operator's list lets a browser use one."""
+    found: dict[tuple[Use, str], None] = {}
     for run in runs:
-        yield from _variant_models(run.spec.variants.values())
-        yield from _judge_models(run.spec.experiment.judge)
+        found |= dict.fromkeys(_variant_models(run.spec.variants.values()))
+        found |= dict.fromkeys(_judge_models(run.spec.experiment.judge))
+    return ((use, model) for use, model in found if not _is_folder(model))
+
+
+def _is_folder(model: str) -> bool:
+    name = _bare(model)  # perhaps a long free text, on which Path.is_dir would raise
+    return name.startswith((".", "~")) or Path(name).is_absolute() or os.path.isdir(name)  # noqa: PTH112
 
 
 def _variant_models(variants: Iterable[Variant]) -> Iterator[tuple[Use, str]]:

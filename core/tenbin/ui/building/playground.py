@@ -1,6 +1,6 @@
 """One question, its answers as they arrive, and keeping it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -52,7 +52,7 @@ def question_form(form: Form) -> bool:
         if rows := form.questions[:_LISTED]:
             titles = {-1: t("Take a question from the dataset")}
             titles |= {index: f"{row.id}: {row.question[:100]}" for index, row in enumerate(rows)}
-            take = lambda index: index >= 0 and _take(rows[index])  # noqa: E731
+            take = partial(_take, rows)
             choose(titles[-1], "take", -1, take, titles, label_visibility="collapsed")
     if len(names := _variant_names(form)) > 2:
         for cell, index, label in zip(st.columns(2), (0, 1), (t("A (baseline)"), t("B (candidate)")), strict=True):
@@ -81,12 +81,12 @@ def show_trial(form: Form, pressed: bool) -> None:
         return
     status, card = st.container(), st.empty()
     if trial.due:
-        trial.due = False
         with status, friendly_errors(), st.spinner(t("Answering and judging…")):
             for cell in ask(form.store, form.settings, trial.plan):
                 trial.cells[cell.variant] = cell
                 with card:
                     _card(trial)
+        trial.due = False  # only now, so that a rerun which cuts in goes on from the cache
     elif trial.draft != digest(form.finished()):
         status.caption(t("The settings have changed since these answers. Press Ask again."))
     if trial.cells:
@@ -127,8 +127,8 @@ def _approve(form: Form, trial: Trial) -> None:
 
 def _card(trial: Trial) -> None:
     columns = [
-        Column(name, [trial.cells[name]] if name in trial.cells else [], letter)
-        for name, letter in zip(trial.plan.variants, ("a", "b"), strict=False)
+        Column(name, [trial.cells[name]] if name in trial.cells else [], "b" if index else "a")
+        for index, name in enumerate(trial.plan.variants)
     ]
     with st.container(border=True):
         html(card_html(trial.plan.questions[0], columns, trial.plan.spec.metrics, unfolded=True))
@@ -158,7 +158,8 @@ def _typed() -> dict[str, Any]:
     return typed
 
 
-def _take(row: Question) -> None:
+def _take(rows: Sequence[Question], index: int) -> None:
+    row = rows[index]
     _typed().update(row=row, question=row.question, reference="\n".join(row.reference), unanswerable=not row.answerable)
 
 

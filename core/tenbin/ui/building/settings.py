@@ -39,6 +39,10 @@ def controls(form: Form) -> dict[str, Control]:
     def named(names: Iterable[str]) -> dict[Any, str]:
         return {name: name for name in names}
 
+    def hub_named(names: Iterable[str]) -> dict[Any, str]:
+        """The model before its publisher, since a narrow box shows only the start."""
+        return {name: " · ".join(reversed(name.rsplit("/", 1))) for name in names}
+
     def number(low: float, high: float | None, step: float, empty: str | None = None) -> Control:
         clearable = {"value": None, "placeholder": empty} if empty else {}
         return Control(options={"min_value": low, "max_value": high, "step": step, **clearable})
@@ -59,12 +63,12 @@ def controls(form: Form) -> dict[str, Control]:
         "max_tokens": number(1, None, 50, t("The model's own")),
         "seed": Control(options={"step": 1, "value": None, "placeholder": t("Not set")}),
         "retriever": Control(retrievers),
-        "rerank": Control(switch | named(name for name in form.models["rerank"] if name != DEFAULT_RERANKER)),
+        "rerank": Control(switch | hub_named(name for name in form.models["rerank"] if name != DEFAULT_RERANKER)),
         "chunk_size": number(20, None, 50),
         "overlap": number(0.0, 0.9, 0.05),
         "context_chars": number(1, None, 500, t("Not set")),
         "top_k": number(1, None, 1, t("Not set")),
-        "embedding": Control(named(form.models["embedding"]), {"accept_new_options": True}),
+        "embedding": Control(hub_named(form.models["embedding"]), {"accept_new_options": True}),
         "fusion": Control({"score": t("By score"), "rrf": t("By rank (RRF)")}),
         "compress": Control(switch),
         "structure": Control(

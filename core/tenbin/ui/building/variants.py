@@ -139,7 +139,7 @@ def _prompt(layer: Layer) -> None:
 def _add(variants: dict[str, Any]) -> None:
     """A copy of the last one, since a new variant is mostly a small change."""
     names = itertools.chain(string.ascii_uppercase, map(str, itertools.count(27)))
-    last = next(reversed(variants.values()), {})
+    last: dict[str, Any] = next(reversed(variants.values()), {})
     variants[next(name for name in names if name not in variants)] = copy.deepcopy(last)
 
 

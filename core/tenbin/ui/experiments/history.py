@@ -47,7 +47,7 @@ def history(store: Store, runs: Sequence[Run]) -> None:
         with for_step:
             html(step_html(step, index + 1, local_time(step.run.started)))
         if index and "judge" not in step.changed:
-            with for_link:
+            with for_link, st.container(horizontal_alignment="right"):
                 sides = {"run": step.run.id, "run_a": steps[index - 1].run.id, "a": variant, "b": variant}
                 link_to("compare", t("Against the run before"), metric=metric, **sides)
 
