@@ -13,7 +13,7 @@ def questions_at(store: Store, run: Run, positions: Sequence[int]) -> dict[int, 
     rows = store.rows(
         f"SELECT position, question FROM questions WHERE dataset = ? AND {among('position', 'INTEGER')}",
         run.spec.dataset,
-        json_text(positions),
+        json_text(list(positions)),
     )
     return {position: Question.model_validate_json(text) for position, text in rows}
 
