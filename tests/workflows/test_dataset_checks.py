@@ -4,7 +4,7 @@ import pytest
 
 from tenbin.ingest import read_documents, read_questions
 from tenbin.records import Document, Question, Turn
-from tenbin.workflows.dataset_checks import Flag, check_dataset
+from tenbin.workflows.dataset_checks import Flag, Sources, check_dataset
 from tenbin.workflows.demo import project_file
 
 DOCUMENTS = [
@@ -44,7 +44,7 @@ def test_sources_and_evidence_are_matched_as_a_run_matches_them():
         row("invented", source=("pay",), evidence="the 20th"),
     ]
     assert check_dataset(questions) == []
-    assert check_dataset(questions, DOCUMENTS) == [
+    assert check_dataset(questions, Sources(DOCUMENTS)) == [
         Flag("lost", "unknown_source", "bonus.md"),
         Flag("elsewhere", "stray_evidence", "leave.pdf"),
         Flag("invented", "stray_evidence"),
@@ -54,7 +54,7 @@ def test_sources_and_evidence_are_matched_as_a_run_matches_them():
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_the_demos_have_no_flags(language):
     folder = project_file("data") / language
-    assert check_dataset(read_questions(folder / "questions.csv"), read_documents(folder / "handbook")) == []
+    assert check_dataset(read_questions(folder / "questions.csv"), Sources(read_documents(folder / "handbook"))) == []
 
 
 def test_inspect_lists_flags_beside_its_usual_output(cli):

@@ -1,4 +1,5 @@
 import json
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import pytest
 import tenbin
 from tenbin.ingest import read_documents, read_questions
 from tenbin.records import Document, Question
-from tenbin.workflows.dataset_checks import check_dataset
+from tenbin.workflows import library
+from tenbin.workflows.dataset_checks import Sources, check_dataset
 from tenbin.workflows.demo import project_file
 from tenbin.workflows.generate import Order, estimate_generation, generate_questions, most_drafts
 from tenbin.workflows.generate.jobs import Job
@@ -183,7 +185,7 @@ def test_the_file_is_a_sound_dataset_that_runs(cli, endpoint, language, suffix):
     questions = read_questions(Path(file))
     assert all(question.columns == {"origin": "model-written", "written_by": MODEL} for question in questions)
     assert set(Counter(question.source for question in questions).values()) == {2}
-    assert check_dataset(questions, read_documents(folder)) == []
+    assert check_dataset(questions, Sources(read_documents(folder))) == []
     variants = {"A": {"model": MODEL, "retriever": "bm25"}}
     judge = {"model": MODEL, "metrics": ["answer_correctness"]}
     experiment = {"name": "x", "dataset": file, "documents": str(folder), "variants": variants, "judge": judge}
@@ -242,3 +244,23 @@ def test_a_small_local_model_writes_questions_that_its_passages_support(store):
 def test_a_browser_gets_only_the_models_that_the_operator_allows(store, model):
     with pytest.raises(tenbin.InputError, match="operator"):
         Job(store, Order([RULES], model), "mine").start(None)
+
+
+def test_a_stopped_job_adds_what_it_has_to_its_dataset(store, endpoint):
+    entry = library.save_questions(store, "mine", [Question(id="g001", question="Mine?")])
+    job = Job(store, Order([sections("a.md", 9, 9)], MODEL, 50), entry.name, entry.reference)
+
+    def script(seen):
+        if len(endpoint.requests) > 8:
+            job.stop()
+            endpoint.latency = 0.5
+        return writer(seen)
+
+    endpoint.script = script
+    job.start(None)
+    deadline = time.monotonic() + 60
+    while job.running and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert "Stopped on request" in str(job.generation.shortfall)
+    ids = [question.id for question in library.read_dataset(library.find_entry(store, "datasets", entry.reference))]
+    assert ids[:3] == ["g001", "g001-2", "g002"] and len(ids) == 1 + len(job.generation.questions) < 51

@@ -54,6 +54,6 @@ def command(
 def _flag_report(questions: list[Question], folder: Path, structure: Structure) -> str:
     # Imported here, so that printing a file stays quick.
     from tenbin.report.datasets import flag_lines
-    from tenbin.workflows.dataset_checks import check_dataset
+    from tenbin.workflows.dataset_checks import Sources, check_dataset
 
-    return "\n".join(flag_lines(check_dataset(questions, read_documents(folder, structure=structure))))
+    return "\n".join(flag_lines(check_dataset(questions, Sources(read_documents(folder, structure=structure)))))

@@ -1,7 +1,6 @@
 """Faults in a dataset that would skew a run without stopping it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -22,10 +21,30 @@ class Flag:
     other: str | None = None  # the earlier question's id, the unknown source, or the document that has the evidence
 
 
-def check_dataset(questions: Sequence[Question], documents: Sequence[Document] | None = None) -> list[Flag]:
+class Sources:
+    """Documents to check against. What was looked up is remembered, so a check after an edit is quick."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.resolve = cache(SourceNames(documents).resolve)
+        self._texts = {document.path: as_quoted(document.text) for document in documents}
+        self._holders: dict[str, list[str]] = {}
+
+    def holders(self, quotes: Iterable[str]) -> Mapping[str, list[str]]:
+        """The documents that hold each quotation, from one pass over them."""
+        if patterns := list(set(quotes) - self._holders.keys()):
+            matcher = AhoCorasick(patterns)
+            found: dict[str, list[str]] = {pattern: [] for pattern in patterns}
+            for path, text in self._texts.items():
+                for index in {index for index, _, _ in matcher.find_matches_as_indexes(text, overlapping=True)}:
+                    found[patterns[index]].append(path)
+            self._holders.update(found)
+        return self._holders
+
+
+def check_dataset(questions: Sequence[Question], sources: Sources | None = None) -> list[Flag]:
     """Without documents, sources and evidence are not checked. Both are matched as a run matches them."""
     unreferenced = [Flag(each.id, "no_reference") for each in questions if each.answerable and not each.reference]
-    return [*_duplicates(questions), *unreferenced, *(_against(documents, questions) if documents else ())]
+    return [*_duplicates(questions), *unreferenced, *(_against(sources, questions) if sources else ())]
 
 
 def _duplicates(questions: Sequence[Question]) -> Iterator[Flag]:
@@ -37,24 +56,11 @@ def _duplicates(questions: Sequence[Question]) -> Iterator[Flag]:
             yield Flag(question.id, "duplicate", first[key])
 
 
-def _against(documents: Sequence[Document], questions: Sequence[Question]) -> Iterator[Flag]:
-    resolve = cache(SourceNames(documents).resolve)
+def _against(sources: Sources, questions: Sequence[Question]) -> Iterator[Flag]:
     quotes = [as_quoted(question.evidence or "") if question.answerable else "" for question in questions]
-    holders = _holders(filter(None, quotes), documents)
+    resolve, holders = sources.resolve, sources.holders(filter(None, quotes))
     for question, quote in zip(questions, quotes, strict=True):
         yield from (Flag(question.id, "unknown_source", name) for name in question.source if not resolve(name))
         named = {document.path for document in filter(None, map(resolve, question.source))}
         if quote and (named.isdisjoint(holders[quote]) if named else not holders[quote]):
             yield Flag(question.id, "stray_evidence", next(iter(holders[quote]), None))
-
-
-def _holders(quotes: Iterable[str], documents: Sequence[Document]) -> dict[str, list[str]]:
-    """The documents that hold each quotation, from one pass over them."""
-    holders: dict[str, list[str]] = defaultdict(list)
-    if patterns := list(set(quotes)):
-        matcher = AhoCorasick(patterns)
-        for document in documents:
-            matches = matcher.find_matches_as_indexes(as_quoted(document.text), overlapping=True)
-            for index in {index for index, _, _ in matches}:
-                holders[patterns[index]].append(document.path)
-    return holders

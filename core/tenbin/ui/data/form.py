@@ -39,7 +39,8 @@ def question_form(store: Store, dataset: Entry, question: Question, actions: Seq
 
     def act(action: Action) -> None:
         typed = {name: st.session_state[f"{name}-{form}"] for name in shown}
-        if not _attempt(store, dataset, lambda reference: _apply(store, reference, question, typed, action)):
+        _attempt(store, dataset, lambda reference: _apply(store, reference, question, typed, action))
+        if st.session_state[_OUTCOME].error:
             st.session_state[_TYPED] = {name: text for name, text in typed.items() if text != shown[name]}
 
     def box(name: str, label: str, *, tall: bool = False, help: str | None = None) -> None:
@@ -97,7 +98,7 @@ def _height(text: str) -> int | Literal["content"]:
     return 68 if len(text.encode()) <= _TWO_LINES and "\n" not in text else "content"
 
 
-def _attempt(store: Store, dataset: Entry, change: Callable[[str], None]) -> bool:
+def _attempt(store: Store, dataset: Entry, change: Callable[[str], None]) -> None:
     st.session_state.pop(_DELETED, None)
     try:
         own = editing.own_copy(store, dataset)
@@ -105,9 +106,8 @@ def _attempt(store: Store, dataset: Entry, change: Callable[[str], None]) -> boo
         change(own.reference)
     except TenbinError as error:
         st.session_state[_OUTCOME] = _Outcome(error=error)
-        return False
-    st.session_state[_OUTCOME] = _Outcome(copy=own.name if dataset.read_only else None)
-    return True
+    else:
+        st.session_state[_OUTCOME] = _Outcome(copy=own.name if dataset.read_only else None)
 
 
 def _apply(store: Store, reference: str, seen: Question, typed: dict[str, str], action: Action) -> None:

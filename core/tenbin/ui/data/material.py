@@ -15,7 +15,7 @@ from tenbin.ui.session import friendly_errors
 from tenbin.ui.uploads import upload_button, upload_dialogs
 from tenbin.ui.url import pick, pin, set_url
 from tenbin.workflows import library
-from tenbin.workflows.dataset_checks import Flag, check_dataset
+from tenbin.workflows.dataset_checks import Flag, Sources, check_dataset
 from tenbin.workflows.generate import awaits_review
 from tenbin.workflows.library import Entry
 
@@ -28,6 +28,10 @@ class Corpus:
     entry: Entry
     documents: list[Document]
     warnings: list[InputError]
+
+    @cached_property
+    def sources(self) -> Sources:
+        return Sources(self.documents)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Material:
     def flags(self) -> dict[str, list[Flag]]:
         """By the question's id."""
         flags = defaultdict(list)
-        for flag in check_dataset(self.questions, self.corpus.documents if self.corpus else None):
+        for flag in check_dataset(self.questions, self.corpus.sources if self.corpus else None):
             flags[flag.id].append(flag)
         return dict(flags)
 

@@ -60,7 +60,8 @@ def writing_form(store: Store, material: Material) -> None:
                 _estimate(store, order)
             else:
                 target = own_copy(store, material.dataset) if append else None
-                _start(Job(store, order, target.name if target else name, target and target.reference), corpus, budget)
+                into = (target.name, target.reference) if target else (name, None)
+                _start(Job(store, order, *into), corpus, budget)
 
 
 def writing_status() -> None:
@@ -110,4 +111,5 @@ def _live(job: Job) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(job.written / job.order.count, text)
-        st.button(t("Stop"), key="stop-writing", icon=":material/stop:", on_click=job.stop)
+        if st.button(t("Stop"), key="stop-writing", icon=":material/stop:"):
+            job.stop()

@@ -123,8 +123,9 @@ def _topics(document: Document, quoted: set[str], seed: int) -> Iterator[Topic]:
     every_line = [line for section in sections for line, _ in section]
     starts = [line.start for line in every_line]
     askable = [[line for line, is_content in section if is_content] for section in sections]
-    for items in (*askable, askable):
-        chance.shuffle(items)
+    chance.shuffle(askable)
+    for candidates in askable:
+        chance.shuffle(candidates)
     passages = [(each.span, each) for each in chunk_document(document, _PASSAGE_CHARS, 0) if each.span]
     for focus in filter(None, chain.from_iterable(zip_longest(*askable))):
         said = as_quoted(text[focus.start : focus.end])
