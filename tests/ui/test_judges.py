@@ -44,6 +44,20 @@ def test_each_kind_can_be_tried_and_the_form_changes_nothing(visit, endpoint, st
     assert draft["latest"].version == opened
 
 
+def test_criteria_are_added_and_dropped_in_the_form(visit, store):
+    app = visit("judges", judge="new:support_reply")
+    questions = [area for area in app.text_area if area.key.endswith("-ask")]
+    questions[0].set_value("")
+    questions[-1].set_value("Is it signed?").run()
+    app.button(key="save-judge").click().run()
+    criteria = saved_judges(store)["support_reply"][0].definition.criteria
+    assert [(each.name, each.deduct) for each in (criteria[0], *criteria[-2:])] == [
+        ("remembers", None),
+        ("no secrets", 100),
+        ("Is it signed?", None),
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

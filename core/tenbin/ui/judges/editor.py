@@ -1,6 +1,8 @@
 """Editing a judge, in a form or as YAML. What the form has no field for is kept."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
@@ -110,15 +112,41 @@ def _rubric(keys: Keys, key: WidgetKey) -> None:
 
 
 def _checklist(keys: Keys, key: WidgetKey) -> None:
-    columns = {
-        "name": st.column_config.TextColumn(t("Criterion"), width=100),
-        "ask": st.column_config.TextColumn(t("A question to which yes is good"), width=260),
-        "weight": _number(t("Weight")),
-        "deduct": _number(t("Deduct")),
-    }
-    keys["criteria"] = _table(keys["criteria"], columns, key("criteria"), row_height=56)
+    keys["background"] = st.text_area(t("Background"), keys.get("background"), "content", key=key("background")) or None
     st.caption(t("Weights share 100 points. A deduction comes off the total where its criterion is not met."))
-    keys["background"] = st.text_area(t("Background"), keys.get("background"), key=key("background")) or None
+    before, criteria = keys["criteria"], []
+    # There is always an empty one at the end, to be filled in.
+    for index in itertools.count():
+        criterion = _criterion(before[index] if index < len(before) else {}, partial(_row_key, key, index))
+        criteria += [criterion] if criterion else []
+        if not criterion and index >= len(before) and not st.session_state.get(_row_key(key, index + 1, "ask")):
+            break
+    keys["criteria"] = criteria
+
+
+def _row_key(key: WidgetKey, index: int, name: str) -> str:
+    return key(f"criterion-{index}-{name}")
+
+
+def _criterion(before: Keys, key: WidgetKey) -> Keys | None:
+    """None while it has no question."""
+    ways = {"weight": t("Weight"), "deduct": t("Deduct")}
+    way = "deduct" if before.get("deduct") else "weight"
+    quiet: Keys = {"label_visibility": "collapsed"}
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True):
+            title = t("Criterion")
+            name = st.text_input(title, before.get("name", ""), key=key("name"), placeholder=title, **quiet)
+            worth, index = float(before.get(way) or 1), list(ways).index(way)
+            way = st.selectbox(ways["weight"], list(ways), index, ways.__getitem__, key("way"), width=120, **quiet)
+            worth = st.number_input(ways[way], 0.0, None, worth, 1.0, "%g", key("worth"), width=130, **quiet)
+        hint = t("A question to which yes is good. Without one, the criterion is dropped.")
+        ask = st.text_area(hint, before.get("ask", ""), 68, key=key("ask"), placeholder=hint, **quiet)
+    if not ask.strip():
+        return None
+    kept = {field: value for field, value in before.items() if field not in ways}
+    unsaid = way == "weight" and worth == 1 and "weight" not in before  # so that opening it makes no new version
+    return kept | {"name": name.strip() or ask, "ask": ask} | ({} if unsaid else {way: worth})
 
 
 def _examples(wording: Keys, shows: Sequence[str], key: WidgetKey) -> list[Keys]:
@@ -132,15 +160,15 @@ def _number(title: str) -> Any:
     return st.column_config.NumberColumn(title, min_value=0, width=64)
 
 
-def _table(rows: Sequence[Keys], columns: Mapping[str, Any], key: str, **options: Any) -> list[Keys]:
+def _table(rows: Sequence[Keys], columns: Mapping[str, Any], key: str) -> list[Keys]:
     """Rows that can be changed, added and deleted. A row keeps those of its keys that have no column."""
     import pandas as pd
 
-    kinds = {name: "Float64" if name in ("score", "weight", "deduct") else "string" for name in columns}
+    kinds = {name: "Float64" if name == "score" else "string" for name in columns}
     frame = pd.DataFrame(list(rows), columns=list(columns)).astype(kinds)
     frame["row"] = pd.Series(range(len(rows)), dtype="Int64")
     edited = st.data_editor(
-        frame, key=key, column_config={**columns, "row": None}, num_rows="dynamic", hide_index=True, **options
+        frame, key=key, column_config={**columns, "row": None}, num_rows="dynamic", hide_index=True, placeholder=""
     )
     found = []
     for cells in edited.to_dict("records"):
