@@ -33,6 +33,7 @@ from tenbin.report.summary import text_table
 from tenbin.store import RunSpec, Store
 from tenbin.store.journal import Call, Entries, commit
 from tenbin.store.runs import create_run, new_run_id, set_state
+from tenbin.ui import shell
 from tenbin.ui.registry import pages
 from tenbin.workflows.demo import project_file
 
@@ -127,7 +128,7 @@ class Timing:
 
 def visit(page, parameters, profile=None):
     """Run a page's script once, as a new session from this machine would."""
-    timing, navigate = Timing(), ui.navigate
+    timing, navigate = Timing(), shell.navigate
 
     def timed():
         wall, cpu = time.perf_counter(), time.process_time()
@@ -139,10 +140,17 @@ def visit(page, parameters, profile=None):
 
     app = AppTest.from_file(project_file("app.py"), default_timeout=300).switch_page(f"pages/{page}.py")
     app.query_params.update(parameters)
-    with patch.object(ui, "navigate", timed), patch.object(type(st.context), "headers", {"Host": "localhost"}):
+    # A session comes in through app.py or, on a deep link, through the page's own script.
+    with (
+        patch.object(ui, "navigate", timed),
+        patch.object(shell, "navigate", timed),
+        patch.object(type(st.context), "headers", {"Host": "localhost"}),
+    ):
         app.run()
     if failures := [element.value for element in (*app.exception, *app.error)]:
         raise RuntimeError(f"{page} {parameters} failed, so its time means nothing: {failures}")
+    if not timing.wall:
+        raise RuntimeError(f"{page} ran outside `navigate`, so it was not timed.")
     return timing
 
 

@@ -36,7 +36,7 @@ def _text(board: Leaderboard) -> str:
         ]
         for effect in board.effects
     ]
-    blocks = [
+    blocks: list[list[str | None]] = [
         [standings.headline(board), standings.target_line(board), metric_line(board.info)],
         [f"! {line}" for line in standings.caveat_lines(board)],
         [text_table([header, *(_row(board, entry) for entry in board.entries)])],

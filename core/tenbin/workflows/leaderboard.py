@@ -69,7 +69,7 @@ class Entry:
     @property
     def level(self) -> Estimate | None:
         """The pass rate, or the mean for a metric with no pass mark."""
-        return self.result and (self.result.rate or self.result.mean)
+        return (self.result.rate or self.result.mean) if self.result else None
 
     def to_dict(self) -> dict[str, Any]:
         own = ("variant", "rank", "standing", "n", "adjusted", "beaten_by", "p_value")
