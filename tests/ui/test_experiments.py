@@ -1,4 +1,5 @@
 import tenbin
+from tenbin.runs import request_stop
 from tenbin.store import list_runs
 from tenbin.store.runs import run_lock
 from tests.experiments import write_experiment
@@ -59,6 +60,7 @@ def test_the_history_names_each_change(visit, store):
 
 def test_resuming_shows_the_estimate_and_obeys_the_operators_budget(visit, store, endpoint, tmp_path):
     run = tenbin.run(write_experiment(2), budget=0)
+    request_stop(store, run)
     (tmp_path / "tenbin.toml").write_text("[dashboard]\nmonthly_budget = 0")
     assert "Stopped before" not in page_text(visit("experiments", locale="ja"))
     assert "Stopped before the budget of $0" in page_text(visit("experiments"))

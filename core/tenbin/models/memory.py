@@ -77,6 +77,6 @@ class Memory:
         while not self._closing.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), _COMMIT_EVERY)
-            if flag.exists():
+            if self._keep and flag.exists():  # an estimate goes by a stopped run's name, but is not that run
                 self._stop.set(RunStopped("Stopped on request. Run again to go on."))
             await self.commit()

@@ -45,6 +45,8 @@ def ask_budget() -> float | None:
 def confirm_resume(store: Store, run: Run) -> None:
     plan = while_open("plan", partial(plan_stored, store, run))
     st.text(t("{done:,} of {total:,} answers are in.", done=run.answered, total=run.planned))
+    if run.unscored:
+        st.text(t("Scores to try again: {count:,}", count=run.unscored))
     if confirm_start(store, plan, t("Go on"), partial(resume_in_background, store, run), fresh=run.spec.fresh):
         close_dialog()
 

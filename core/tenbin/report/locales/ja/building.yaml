@@ -183,6 +183,7 @@
 "Stop before spending more than (US dollars)": "費用の上限（米ドル）"
 "No limit of your own": "指定しない"
 "Start the run": "実行を開始"
+"Scores to try again: {count:,}": "採点をやり直すスコア：{count:,} 件"
 "Go on": "続きを実行"
 
 # Playground
