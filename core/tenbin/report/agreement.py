@@ -27,7 +27,7 @@ def level_titles(scale: Scale) -> dict[int, str]:
     """In the order in which a rater is offered them."""
     if scale == "1-5":
         return {level: str(level) for level in range(1, 6)}
-    return {1: t("Yes"), 0: t("No")} if scale == "yes-no" else {-1: t("Left"), 1: t("Right"), 0: t("The same")}
+    return {1: t("Yes"), 0: t("No")} if scale == "yes-no" else {-1: t("Left"), 1: t("Right"), 0: t("Equally good")}
 
 
 def scope_line(found: Agreement) -> str:

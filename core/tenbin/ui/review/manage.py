@@ -20,6 +20,7 @@ from tenbin.report.labels import SHEET_FORMATS, imported_line, write_history, wr
 from tenbin.report.names import metric_title
 from tenbin.store import Run, Store
 from tenbin.store.labels import Review, delete_review, review_labels
+from tenbin.ui.access import visitor
 from tenbin.ui.display import download, plain
 from tenbin.ui.pickers import local_time
 from tenbin.ui.registry import link_to
@@ -97,6 +98,8 @@ def _results(store: Store, run: Run, review: Review) -> None:
 def _hand_out(store: Store, review: Review) -> None:
     st.markdown(f"**{t('On this dashboard')}**")
     st.code(urljoin(st.context.url or "", f"rate?review={review.id}"), language=None)
+    if visitor().way == "link":
+        st.caption(t("Raters open their rater link first, and then this one."))
     link_to("rate", t("Rate it yourself"), review=review.id)
     st.markdown(f"**{t('In a spreadsheet')}**")
     name = st.text_input(t("The rater's name"), max_chars=LONGEST_NAME, key="sheet-rater").strip()

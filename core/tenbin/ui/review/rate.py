@@ -9,6 +9,7 @@ from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
 from tenbin.store import Store
 from tenbin.store.labels import Label, Review, list_reviews, load_items
+from tenbin.ui.access import vouched_name
 from tenbin.ui.display import empty_state, html, plain
 from tenbin.ui.pickers import local_time
 from tenbin.ui.review.parts import item_html
@@ -34,7 +35,7 @@ def rate_page(store: Store) -> None:
     if not reviews:
         empty_state(t("Nothing to rate yet"), t("The owner sets up a review on the Review page, and sends its link."))
         return
-    wanted, rater = st.query_params.get("review", ""), st.query_params.get("rater", "").strip()
+    wanted, rater = st.query_params.get("review", ""), vouched_name() or st.query_params.get("rater", "").strip()
     if wanted and wanted not in reviews:
         st.warning(t("The link's review is no longer here. Choose another, or ask for a new link."))
     if wanted in reviews and rater:
@@ -49,11 +50,13 @@ def _sign_in(reviews: dict[str, Review]) -> None:
         chosen = pick(t("Review"), "review", {key: _title(review) for key, review in reviews.items()})
         with st.form("sign-in", border=False):
             hint = t("Use the same name later to go on where you stopped.")
-            name = st.text_input(t("Your name"), max_chars=LONGEST_NAME, key="name")
-            st.caption(hint)
+            known = vouched_name()
+            name = st.text_input(t("Your name"), known or "", LONGEST_NAME, "name", disabled=bool(known))
+            if not known:
+                st.caption(hint)
             if st.form_submit_button(t("Start rating"), type="primary", key="begin"):
                 with friendly_errors():
-                    set_url(review=chosen, rater=rater_name(name))
+                    set_url(review=chosen, rater=None if known else rater_name(name))
                     st.rerun()
 
 

@@ -60,12 +60,14 @@ def correct(store: Store, info: MetricInfo, a: SideResult, b: SideResult) -> Cor
     difference = estimate((-1, 1))
     low, high = difference.ci
     verdict: Verdict = "undecided" if a.side.run.spec.experiment.race or low <= 0 <= high else "b" if low > 0 else "a"
-    more = None
+    more, gaps = None, int(np.isnan(labels).sum())
     if verdict == "undecided" and (needed := labels_needed(difference, int(paired.sum()), difference.value)):
         each = np.mean([shown[a.scores.positions[row]] for row in rows])
-        more = int(np.ceil(max(needed - len(rows), 0) * each + np.isnan(labels).sum())) or None
+        # The estimate rests on the normal curve, which may call enough what the interval does not.
+        questions = max(needed - len(rows), 0 if gaps else min(FEWEST, int(paired.sum()) - len(rows)))
+        more = int(np.ceil(questions * each + gaps)) or None
     rate_a, rate_b, gap = (Estimate(it.value, it.ci) for it in (estimate((1, 0)), estimate((0, 1)), difference))
-    return Correction(len(rows), int(np.isnan(labels).sum()), rate_a, rate_b, gap, verdict, more)
+    return Correction(len(rows), gaps, rate_a, rate_b, gap, verdict, more)
 
 
 def preferences(store: Store, review: Review) -> dict[tuple[str, str, str], Difference]:
