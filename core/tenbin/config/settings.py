@@ -1,13 +1,20 @@
 """What the operator decides: where state lives, and `tenbin.toml`."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from tenbin.config.base import Config, read_text
+from tenbin.config.base import Config, invalid, read_text
 from tenbin.errors import InputError
+
+Role = Literal["viewer", "rater", "editor"]
+ROLES: tuple[Role, ...] = ("viewer", "rater", "editor")
+
+_ADDRESS_OR_DOMAIN = re.compile(r"[\w.!#$%&'+/=?^`{|}~-]*@[a-z0-9-]+(\.[a-z0-9-]+)*", re.ASCII | re.IGNORECASE)
 
 
 class Pacing(Config):
@@ -46,11 +53,43 @@ class Dashboard(Config):
     monthly_budget: float | None = Field(None, ge=0)  # US dollars in a calendar month, UTC
 
 
+class Access(Config):
+    """Who may sign in. An entry is an e-mail address, or `@DOMAIN` for everyone there."""
+
+    viewers: list[str] = []
+    raters: list[str] = []
+    editors: list[str] = []
+    verified_claim: str = "email_verified"  # by which the provider vouches for the address
+
+    @model_validator(mode="after")
+    def _one_role_each(self) -> Self:
+        seen: dict[str, Role] = {}
+        for entry, role in self._entries():
+            if not _ADDRESS_OR_DOMAIN.fullmatch(entry):
+                raise invalid(InputError("'{entry}' is neither name@example.com nor @example.com.", entry=entry))
+            if seen.setdefault(entry, role) != role:
+                raise invalid(InputError("'{entry}' is given two roles. Keep one.", entry=entry))
+        return self
+
+    def role_of(self, email: str) -> Role | None:
+        """An address that is listed goes before its domain."""
+        # ASCII only, since the lower case of a letter such as the Kelvin sign is someone else's "k".
+        if not _ADDRESS_OR_DOMAIN.fullmatch(email):
+            return None
+        roles, address = dict(self._entries()), email.lower()
+        return roles.get(address) or roles.get(address[address.index("@") :])
+
+    def _entries(self) -> list[tuple[str, Role]]:
+        lists = zip((self.viewers, self.raters, self.editors), ROLES, strict=True)
+        return [(entry.strip().lower(), role) for entries, role in lists for entry in entries]
+
+
 class Settings(Config):
     endpoints: dict[str, Endpoint] = {}
     prices: dict[str, Price] = {}  # by the model's full name, such as "azure:my-deployment"
     chroma: Chroma = Chroma()
     dashboard: Dashboard = Dashboard()
+    access: Access | None = None  # if it is there at all, everyone must sign in
 
 
 def home_folder() -> Path:

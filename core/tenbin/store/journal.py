@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from pydantic_core import to_json
 
+from tenbin.config.paths import without_paths
 from tenbin.records import Cell, Usage
 from tenbin.store.database import Connection, Store, among, insert, json_text
 
@@ -68,10 +69,13 @@ def _replace_cells(connection: Connection, run_id: str, cells: Sequence[Cell]) -
         key = {"run": run_id, "variant": cell.variant, "position": cell.position, "repeat": cell.repeat}
         answer = cell.answer
         contexts = None if answer.contexts is None else to_json(answer.contexts, exclude_none=True).decode()
-        answers.append(key | {"text": answer.text, "contexts": contexts, "error": answer.error, **dict(answer.usage)})
+        # Failures are shown to viewers, and go into reports and exports.
+        error = answer.error and without_paths(answer.error)
+        answers.append(key | {"text": answer.text, "contexts": contexts, "error": error, **dict(answer.usage)})
         for metric, score in cell.scores.items():
             details = json_text(score.details) if score.details else None
-            scores.append(key | dict(score) | {"metric": metric, "details": details})
+            reason = without_paths(score.reason) if score.status == "unscored" else score.reason
+            scores.append(key | dict(score) | {"metric": metric, "reason": reason, "details": details})
     insert(connection, "answers", answers)
     insert(connection, "scores", scores)
 

@@ -10,6 +10,7 @@ from typing import Literal
 from filelock import FileLock, Timeout
 
 from tenbin.config import Experiment, Variant
+from tenbin.config.paths import without_paths
 from tenbin.errors import InputError, unknown_name
 from tenbin.records import Document, MetricInfo, Question, Record
 from tenbin.store.database import Store, insert, json_text
@@ -101,7 +102,7 @@ def set_state(store: Store, run_id: str, state: State, message: str | None = Non
     with store.write() as connection:
         connection.execute(
             "UPDATE runs SET state = ?, message = ?, updated = ? WHERE id = ?",
-            [state, message, time.time(), run_id],
+            [state, message and without_paths(message), time.time(), run_id],
         )
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from tenbin.records import Question
 from tenbin.store import Run, Store, load_questions
+from tenbin.ui.guarded_store import GuardedStore
 from tenbin.workflows.compare import Comparison, Side
 
 P = ParamSpec("P")
@@ -23,6 +24,7 @@ def per_run(function: Callable[P, T]) -> Callable[P, T]:
         show_spinner=False,
         hash_funcs={
             Store: _home,
+            GuardedStore: _home,
             Run: _version,
             Side: _side_version,
             Comparison: lambda it: (_side_version(it.a.side), _side_version(it.b.side), it.metric, _rows(it)),

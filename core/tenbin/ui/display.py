@@ -15,6 +15,7 @@ from tenbin.records import MetricInfo, Question
 from tenbin.report.cards import Column, card_html
 from tenbin.report.i18n import language
 from tenbin.report.theme import CHART_CONFIG
+from tenbin.ui.access import role
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -60,8 +61,14 @@ def chart(figure: "Figure", key: str, on_click: Callable[[Any], None] | None = N
 
 def download(label: str, make: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
     """A download that is made only when it is asked for, in the session's language."""
-    context = copy_context()
-    st.download_button(label, lambda: context.copy().run(make), file_name, on_click="ignore", **options)
+    context, drawn_for = copy_context(), role()
+
+    def make_if_allowed() -> bytes | str:
+        if role() != drawn_for:
+            raise PermissionError("A download was refused: the session no longer has its role.")
+        return make()
+
+    st.download_button(label, lambda: context.copy().run(make_if_allowed), file_name, on_click="ignore", **options)
 
 
 def empty_state(title: str, next_step: str, icon: str = ":material/inbox:") -> None:

@@ -6,8 +6,9 @@ from typing import Literal, NoReturn
 
 import streamlit as st
 
+from tenbin.config.settings import Role
 from tenbin.report.i18n import t
-from tenbin.ui.access import Role, allows
+from tenbin.ui.access import allows
 from tenbin.workflows.demo import project_file
 
 Section = Literal["results", "build", "people", "production"]

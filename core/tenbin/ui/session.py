@@ -8,10 +8,11 @@ from typing import ParamSpec
 
 import streamlit as st
 
+from tenbin.config.paths import without_paths
 from tenbin.errors import TenbinError
 from tenbin.report.i18n import explain, language, t
 from tenbin.text import Language
-from tenbin.ui.access import role
+from tenbin.ui.access import can_edit, role
 from tenbin.ui.display import plain
 from tenbin.ui.url import pin
 
@@ -49,7 +50,8 @@ def friendly_errors() -> Iterator[None]:
     try:
         yield
     except TenbinError as error:
-        st.error(plain(explain(error)), icon=":material/error:")
+        message = explain(error)
+        st.error(plain(message if can_edit() else without_paths(message)), icon=":material/error:")
     except Exception:
         logging.getLogger("tenbin").exception("A page failed")
         st.error(
@@ -64,7 +66,7 @@ def fragment(run_every: float | None = None) -> Callable[[Callable[P, None]], Ca
     def decorate(body: Callable[P, None]) -> Callable[P, None]:
         @wraps(body)
         def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
-            if role() is None:
+            if role() != st.session_state.get("admitted-as"):
                 st.rerun()
             apply_language()
             with friendly_errors():

@@ -6,9 +6,11 @@ from pathlib import Path
 import streamlit as st
 
 from tenbin.config import home_folder
-from tenbin.report.i18n import t
 from tenbin.report.markup import stylesheet
 from tenbin.store import Store
+from tenbin.ui.access import read_credentials, role
+from tenbin.ui.entrance import account, refuse
+from tenbin.ui.guarded_store import GuardedStore
 from tenbin.ui.registry import Page, open_page, open_pages, sections
 from tenbin.ui.session import apply_language, friendly_errors, language_switch
 from tenbin.ui.url import pinning
@@ -19,11 +21,13 @@ _current: ContextVar[Page | None] = ContextVar("page", default=None)
 
 def navigate() -> None:
     """Run the page that the URL names. Only those that the session may open exist for it."""
+    read_credentials()
+    st.session_state["admitted-as"] = role()
     apply_language()
     st.set_page_config(page_title="Tenbin", page_icon=_HERE / "icon.svg", layout="wide")
     allowed = open_pages()
     if not allowed:
-        st.navigation([st.Page(_refuse, title="Tenbin")], position="hidden").run()
+        st.navigation([st.Page(refuse, title="Tenbin")], position="hidden").run()
         return
     # Streamlit's default page has no path of its own, so the root only forwards: /compare stays a valid link.
     root = st.Page(lambda: None, title="Tenbin", url_path="root", default=True, visibility="hidden")
@@ -43,6 +47,7 @@ def navigate() -> None:
         with pinning(chosen.url_path), friendly_errors():
             with st.sidebar:
                 language_switch()
+                account()
             chosen.run()
     finally:
         _current.reset(token)
@@ -62,10 +67,4 @@ def start_page(*, title: bool = True) -> Store:
 
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _store(home: Path) -> Store:
-    return Store(home)
-
-
-def _refuse() -> None:
-    st.info(
-        t("This dashboard is private. Open it on the machine that runs it, with `tenbin ui`."), icon=":material/lock:"
-    )
+    return GuardedStore(home)
