@@ -114,7 +114,7 @@ def _verdict(headline: Headline) -> tuple[str, str] | None:
     if headline.test.verdict == "undecided":
         return t("Undecided"), ""
     winner = list(headline.levels)[headline.test.verdict == "b"]
-    return t("{name} is better", name=winner), headline.test.verdict
+    return t("{winner} is better", winner=winner), headline.test.verdict
 
 
 def _levels(headline: Headline) -> str:

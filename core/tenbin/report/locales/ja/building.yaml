@@ -28,7 +28,7 @@
 "✓ target met by {names}": "✓ {names} が目標達成"
 "✓ target met by {count} variants": "✓ {count} 個のバリアントが目標達成"
 "Undecided": "優劣は未確定"
-"{name} is better": "{name} が優位"
+"{winner} is better": "{winner} が優位"
 "{metric} ({level}): {result}": "{metric}（{level}）：{result}"
 "{result}, the highest of {count}": "{result}（{count} 個中の最高値）"
 "{result} so far": "{result}（途中経過）"
