@@ -14,7 +14,7 @@ from tenbin.records import Score
 from tenbin.text import language_of
 
 _MODEL_READS = 300  # characters of a sentence or a reference
-_PARAPHRASE = 0.7  # the cosine from which a sentence with none of a long reference's words may still say it
+_PHRASE_MARGIN = 0.1  # a phrase and its paraphrase lie a little further apart than two synonyms
 
 
 class Correctness:
@@ -65,16 +65,16 @@ class Correctness:
 
     def _nothing_in_common(self) -> list[Finding]:
         """The weights come from short English references. Elsewhere, no shared word takes a close paraphrase."""
-        if not self.evidence or self.evidence.coverage > 0.15 or not (probes := self.meaning()):
+        evidence, probes = self.evidence, self.meaning()
+        if not evidence or not probes or evidence.coverage > (0.15 if evidence.foreign else 0):
             return []
-        expected = self.evidence.expected
-        japanese = language_of(expected.reference) == "ja"
-        if not (japanese or expected.wordy):
+        expected = evidence.expected
+        language = language_of(expected.reference)
+        if language == "en" and not expected.wordy:
             return []
-        needed = SYNONYMOUS["ja"] if japanese and len(expected.core) == 1 else _PARAPHRASE
-        return [
-            Finding("not_found", {"expected": expected.reference}, at_most=3, unless=(probes["similarity"], needed))
-        ]
+        needed = SYNONYMOUS[language] - _PHRASE_MARGIN * (len(expected.core) > 1)
+        values = {"expected": expected.reference}
+        return [Finding("not_found", values, at_most=3, unless=(probes["similarity"], needed))]
 
     def features(self, readings: Readings) -> dict[str, float]:
         assert self.evidence
@@ -113,6 +113,10 @@ def _summary(evidence: Evidence, chance: float) -> Finding:
     values = {"expected": expected.reference, "said": evidence.sentence.original, "found": found, "missing": missing}
     if not missing and found and not evidence.features["reference_in_question"]:
         return Finding("found", values, at_least=4)
+    # Of a long reference, a short answer gives only the few words that matter.
+    excerpt = expected.wordy and found and not evidence.foreign and len(evidence.answer.terms) <= 5
+    if excerpt and not evidence.asked.several_parts and not any(term.quantity for term in evidence.missing):
+        return Finding("found", values, at_most=4, at_least=4)
     if chance >= 0.5:
         return Finding("paraphrased", values, at_most=4) if missing else Finding("found", values)
     return Finding("partly_found" if found and missing else "not_found", values)

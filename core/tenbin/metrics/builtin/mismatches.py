@@ -81,6 +81,18 @@ def swaps(expected: Sentence, said: Sentence, missing: list[Term], foreign: list
                 yield Swap(old, new, False, head)
 
 
+def in_one_place(expected: Sentence, said: Sentence, missing: list[Term], foreign: list[Term]) -> bool:
+    """Whether a missing term and a foreign one have the same neighbour on the same side."""
+    return any(
+        _same_neighbour(expected, i, said, j, step)
+        for i, old in enumerate(expected.terms)
+        if old in missing
+        for j, new in enumerate(said.terms)
+        if new in foreign
+        for step in (-1, 1)
+    )
+
+
 def demoted(term: Term, said: Sentence) -> str | None:
     """The longer title, where the term occurs only inside one: 副社長 for 社長."""
     lowered, wanted = said.text.casefold(), term.text.casefold()

@@ -7,7 +7,7 @@ from tenbin.metrics.builtin.evidence import Evidence
 from tenbin.metrics.builtin.expectation import implied_stance, outright_stance
 from tenbin.metrics.builtin.findings import Finding
 from tenbin.metrics.builtin.meaning import Probe
-from tenbin.metrics.builtin.mismatches import demoted, flipped, other_subject, same, swaps
+from tenbin.metrics.builtin.mismatches import demoted, flipped, in_one_place, other_subject, same, swaps
 from tenbin.metrics.builtin.reading import Bag, Sentence, Term
 from tenbin.metrics.builtin.units import CALENDAR
 
@@ -16,7 +16,11 @@ ON_TOPIC = -3.0  # the cross-encoder's logit from which a sentence bears on a qu
 
 
 def objections(evidence: Evidence) -> list[Finding]:
-    rules = (_amounts, _subject) if evidence.expected.stance is not None else (_amounts, _subject, _words, _elements)
+    rules = (
+        (_amounts, _subject)
+        if evidence.expected.stance is not None
+        else (_amounts, _subject, _words, _altered_copy, _elements)
+    )
     return [finding for rule in (_stance, *rules) for finding in rule(evidence)]
 
 
@@ -160,6 +164,21 @@ def _words(evidence: Evidence) -> Iterator[Finding]:
             ):
                 values = {"expected": swap.expected.text, "said": swap.said.text}
                 yield Finding("other_value", values, at_most=2, unless=swap.synonyms)
+
+
+def _altered_copy(evidence: Evidence) -> Iterator[Finding]:
+    """A long reference repeated word for word, but for the few words that mattered."""
+    expected = evidence.expected
+    if not expected.wordy or evidence.answer.coverage(expected.bag.terms) < 0.6:
+        return
+    missing, foreign = (
+        [term.text for term in terms if len(term.text) > 1] for terms in (evidence.missing, evidence.foreign)
+    )
+    replaced = (in_one_place(s, evidence.sentence, evidence.missing, evidence.foreign) for s in expected.bag.sentences)
+    if missing and 0 < len(foreign) <= 4 and any(replaced):
+        values = {"expected": " ".join(missing), "said": " ".join(foreign)}
+        probe = Probe("similarity", values["expected"], values["said"])
+        yield Finding("other_value", values, at_most=3, unless=(probe, _PARAPHRASE))
 
 
 def _elements(evidence: Evidence) -> Iterator[Finding]:
