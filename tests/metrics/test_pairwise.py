@@ -7,6 +7,7 @@ import tenbin
 from benchmarks.pairwise import replay
 from tenbin.errors import InputError
 from tenbin.report.document import report_html
+from tenbin.report.summary import run_summary
 from tenbin.workflows.compare import Side, compare_sides
 from tests.endpoint import failure
 from tests.experiments import write_experiment
@@ -20,6 +21,7 @@ def test_a_win_needs_both_orders(endpoint, cli, store):
     run = judged([PAIRWISE], ["poor"] * 9 + ["good", "odd", "same"], ["good"] * 9 + ["poor", "good", "same"])
     assert [score.value for score in scores_of(run, "B")] == [1] * 9 + [0, 0.5, 0.5]
     assert len(endpoint.requests) == 22
+    assert "win rate 83.3%" in run_summary(store, run)
 
     result = json.loads(cli("compare", "rules", "A", "B", "--json").stdout)
     [duel] = result["pairwise"]

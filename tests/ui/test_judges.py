@@ -26,7 +26,7 @@ def test_a_judge_is_written_tried_and_saved(visit, endpoint, store):
     assert "Is it *warm*?" in seen.body["messages"][0]["content"] and "assistant: Sorry" in seen.part("history")
 
     app.toggle(key="as-yaml").set_value(True).run()
-    assert "Is it *warm*?" in field(app.text_area, "YAML").value
+    assert "Is it *warm*?" in field(app.text_area, "Definition").value
     app.button(key="save-judge").click().run()
     assert saved_judges(store)["tone"][0].definition.criteria == "Is it *warm*?"
     assert app.button(key="save-judge").disabled
@@ -68,7 +68,7 @@ def test_criteria_are_added_and_dropped_in_the_form(visit, store):
 def test_a_faulty_or_forbidden_judge_is_not_saved(visit, store, text, message):
     app = visit("judges")
     app.toggle(key="as-yaml").set_value(True).run()
-    field(app.text_area, "YAML").set_value(text).run()
+    field(app.text_area, "Definition").set_value(text).run()
     if not app.button(key="save-judge").disabled:
         app.button(key="save-judge").click().run()
     assert message in page_text(app)

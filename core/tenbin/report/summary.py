@@ -65,11 +65,14 @@ def _width(text: str) -> int:
 
 
 def _result(grid: ScoreGrid, variant: int) -> str:
+    if grid.variants[variant] == grid.metric.baseline:
+        return "baseline"
     status = grid.status[variant]
     unscored = int(np.sum(status == Status.UNSCORED))
     if not (status == Status.SCORED).any():
         return f"{unscored:,} unscored" if unscored else "not applicable" if status.any() else "not run"
     means, rates = (np.ma.masked_invalid(values[variant]).mean(axis=1) for values in (grid.values, grid.passed))
     parts = [f"{rates.mean():.1%} pass"] if rates.count() else []
-    parts += [f"mean {means.mean():.2f}", f"n={means.count():,}"]
+    level = f"mean {means.mean():.2f}" if grid.metric.baseline is None else f"win rate {means.mean():.1%}"
+    parts += [level, f"n={means.count():,}"]
     return ", ".join([*parts, f"{unscored:,} unscored"] if unscored else parts)

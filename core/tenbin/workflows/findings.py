@@ -76,12 +76,12 @@ class Findings:
         return duels
 
     def to_dict(self) -> dict[str, Any]:
-        by_kind = {
+        by_kind: dict[str, dict[str, Any]] = {
             "checklist": {"criteria": list(map(asdict, self.criteria))},
             "geval": {"unweighted": self.unweighted},
             "pairwise": {"pairwise": list(map(asdict, self.duels))},
         }
-        return dict(by_kind[str(self.metric.kind)])
+        return by_kind[str(self.metric.kind)]
 
     def _paired(self, array: Floats) -> Floats:
         return array[:, ~np.isnan(self.values.sum(axis=0))]

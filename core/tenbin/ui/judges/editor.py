@@ -40,7 +40,7 @@ def edit_judge(opened: Definition) -> Definition | None:
     fault = st.container()
     keys = {"name": start.name, "type": start.type} | start.given()
     if as_yaml:
-        text = st.text_area("YAML", dump_yaml(keys), 520, key=f"{prefix}-first", label_visibility="collapsed")
+        text = st.text_area(t("Definition"), dump_yaml(keys), 520, key=f"{prefix}-first", label_visibility="collapsed")
     else:
         keys = _form(keys, start, lambda name: f"{prefix}-{name}")
     with fault, friendly_errors():
