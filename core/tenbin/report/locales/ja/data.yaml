@@ -57,7 +57,6 @@
 "Overlap": "重なり"
 "Parts that were not read ({count:,})": "読み取らなかった部分（{count:,}）"
 "Put them in": "保存先"
-"A new dataset": "新しいデータセット"
 "Questions that a model has written appear here, until a person accepts or rejects them.": "モデルが作った質問は、採用か却下が決まるまでここに並びます。"
 "Questions with a flag (⚠): {count:,}. Choose one to see why.": "要確認（⚠）の質問が {count:,} 件あります。選ぶと理由を表示します。"
 "Reading the documents…": "文書を読み込んでいます…"
