@@ -83,6 +83,8 @@ def test_from_upload_through_run_and_compare_to_the_report(store, endpoint, dash
     page.get_by_role("button", name="Resume the run").click()
     page.get_by_role("button", name="Go on").click()
     expect(page.locator(".tb-headline")).to_contain_text("B is better")
+    expect(page.get_by_role("button", name="Stop")).to_have_count(0)  # the page reruns once when the run ends
+    settle(page)
     page.get_by_test_id("stMain").get_by_role("link", name="Compare").click()
     expect(page.locator(".tb-verdict")).to_contain_text("B is better than A")
     with page.expect_download() as report:
