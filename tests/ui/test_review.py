@@ -80,7 +80,7 @@ def test_a_bake_off_is_estimated_then_run_and_an_unlisted_model_is_refused(store
     label_all(store, tenbin.create_review("rules"), "rater 1", lambda texts: 5)
     endpoint.requests.clear()
     app = press(visit("bakeoff"), "estimate")
-    assert any("Estimated cost" in header.value for header in app.subheader)
+    assert app.metric[0].label == "Estimated cost"
     assert not endpoint.requests
     assert f"Use {MODEL} · current" in page_text(press(app, "start"))
     app.multiselect[0].set_value(["local:someone/unlisted"])

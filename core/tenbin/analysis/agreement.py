@@ -114,7 +114,7 @@ def coincidences(units: Sequence[Sequence[int]], questions: Sequence[int], level
     return pairs_of(rows, (levels, levels))
 
 
-def pairs_of(rows: Sequence[tuple[int, int, float, int]], shape: tuple[int, int]) -> Pairs:
+def pairs_of(rows: Sequence[tuple[float, ...]], shape: tuple[int, int]) -> Pairs:
     """From rows of (first level, second level, weight, question)."""
     first, second, weights, questions = np.array(rows, dtype=np.float64).reshape(-1, 4).T
     return Pairs(first.astype(np.intp), second.astype(np.intp), weights, questions.astype(np.intp), shape)

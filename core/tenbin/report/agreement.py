@@ -58,8 +58,8 @@ def figure_rows(found: Agreement) -> Rows:
         rows.append([t("Within one grade"), figure_text(found.within_one)])
     rows.append([t("Spearman's ρ"), figure_text(found.spearman, ".3f")])
     if not preference:
-        passed = t("False passes: {n:g}, of what people fail", n=found.false_passes)
-        failed = t("False fails: {n:g}, of what people pass", n=found.false_fails)
+        passed = t("False passes: {n:g}. Share of people's fails", n=found.false_passes)
+        failed = t("False fails: {n:g}. Share of people's passes", n=found.false_fails)
         rows += [[passed, figure_text(found.false_pass_rate)], [failed, figure_text(found.false_fail_rate)]]
     alpha = figure_text(found.alpha, ".3f") if found.shared else t("needs two raters on an item")
     return [*rows, [t("Ceiling: Krippendorff's α among raters"), alpha]]

@@ -31,7 +31,11 @@ def _check_line(check: HumanCheck) -> str:
     found = check.agreement
     if found is None:
         return t("This judge has not been checked against people.")
-    values = {"n": found.n, "accuracy": figure_text(found.accuracy, ".0%"), "kappa": figure_text(found.kappa, ".2f")}
+    values = {
+        "n": found.n,
+        "accuracy": figure_text(found.accuracy, ".0%"),
+        "kappa": figure_text(found.pass_kappa, ".2f"),
+    }
     if found.task.criterion:
         return t(
             "This judge has been checked against people only on single criteria, such as {criterion} ({n:,} labelled).",

@@ -1,8 +1,6 @@
 import json
 from pathlib import Path
 
-import pytest
-
 from tenbin import compare, import_labels
 from tenbin.records import Answer
 from tenbin.report.document import report_html
@@ -86,6 +84,9 @@ def test_the_labels_asked_for_settle_an_undecided_comparison(store, cli):
     found = check().correction
     assert found.verdict == "undecided"
     assert f"about {found.more_labels} more labels" in cli("compare", "demo", A, B).stdout
-    label_all(store, extend_review(store, review.id, found.more_labels // 2), "rater 1", people)
-    assert check().correction.verdict == "b"
-    assert check().correction.difference.value == pytest.approx(0.2, abs=0.1)
+    for _ in range(2):  # ten questions give only a rough idea of the gap, and so of the labels that it needs
+        if found.more_labels:
+            label_all(store, extend_review(store, review.id, found.more_labels // 2), "rater 1", people)
+            found = check().correction
+    assert (found.verdict, found.more_labels) == ("b", None)
+    assert found.difference.ci[0] < 0.3 < found.difference.ci[1]

@@ -1,10 +1,13 @@
 import csv
 import json
+import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
 import pytest
-import yaml
 
 from tenbin import InputError, agreement, import_labels
 from tenbin.ingest import read_table
@@ -99,7 +102,8 @@ def test_one_bad_row_of_a_sheet_is_located_and_nothing_is_imported(store, cli, c
     ("text", "options"),
     [
         (f"id,variant,rater,label\nq0,{A},x,Yes\nq1,{A},x,はい\nq1,{A},y,no\n", {}),
-        ("id,Question,Answer,x,y\n7,Question 0?,Reply one to 0,1,\n7,Question 1?,Reply  one to 1,1,0\n", {"columns": "xy"}),
+        ("id,Question,Answer,x,y\n7,Question 0?,Reply one to 0,1,\n7,Question 1?,Reply  one to 1,1,0\n",
+         {"columns": ["x", "y"]}),
         ("質問,回答,評価者,評価\nQuestion 0?,Reply one to 0,x,○\nQuestion 1?,Reply one to 1,x,○\n"
          "Question 1?,Reply one to 1,y,×\nQuestion 1?,Reply one to 1,y,×\n", {}),
     ],
@@ -144,21 +148,14 @@ def test_a_row_that_fits_two_repeats_must_say_which(store, cli):
 
 
 def test_nq301_imported_by_the_documented_commands_gives_the_known_figures(public_data, endpoint, cli):
-    folder = public_data / "nq301"
-    experiment = {
-        "name": "nq301",
-        "dataset": str(folder / "NQ301_BEM.tsv"),
-        "columns": {"reference": "Gold answers"},
-        "judge": {"model": "openai:gpt-4o-mini", "metrics": ["answer_correctness"]},
-        "variants": {"recorded": {"answers": "Model answer"}},
-    }
-    Path("nq301.yaml").write_text(yaml.safe_dump(experiment))
-    assert cli("run", "nq301.yaml").exit_code == 0
-    raters = [f"--column=annotator{number}" for number in (1, 2, 3)]
-    judge = ["--judge=gpt-4", "--column=Acceptable?", "--comment=gpt-4"]
-    for name, options in (("human", raters), ("gpt-4", judge)):
-        result = cli("labels", "import", folder / f"NQ301_{name}.tsv", "nq301", *options, "--skip-unmatched")
+    for path in (public_data / "nq301").glob("*.tsv"):
+        Path(path.name).symlink_to(path)
+    manual = (Path(__file__).parents[3] / "docs" / "review.md").read_text(encoding="utf-8")
+    join, experiment, commands = re.findall(r"(?s)```\w+\n(.*?)```", manual[manual.index("[nq301 data]") :])[:3]
+    subprocess.run([sys.executable, "-c", join], check=True)
+    # The run's own judge is beside the point, and the builtin one would take a minute.
+    Path("nq301.yaml").write_text(experiment.replace("judge: {", "judge: {model: 'openai:gpt-4o-mini', "))
+    for command in commands.splitlines():
+        result = cli(*shlex.split(command, comments=True)[1:])
         assert result.exit_code == 0, result.output
-    found = json.loads(cli("agreement", "nq301", "--judge=gpt-4", "--json").stdout)
-    print(found["n"], found["accuracy"], found["kappa"])
-    assert (round(found["accuracy"]["value"], 3), round(found["kappa"]["value"], 3)) == (0.848, 0.695)
+    assert re.search(r"Accuracy on pass or fail +0.848 .*\nCohen's κ +0.695 ", result.stdout), result.stdout

@@ -97,7 +97,7 @@ def _results(store: Store, run: Run, review: Review) -> None:
 
 def _hand_out(store: Store, review: Review) -> None:
     st.markdown(f"**{t('On this dashboard')}**")
-    st.code(urljoin(st.context.url or "", f"rate?review={review.id}"), language=None)
+    st.code(urljoin(st.context.url or "", f"rate?review={review.id}"), language=None, wrap_lines=True)
     if visitor().way == "link":
         st.caption(t("Raters open their rater link first, and then this one."))
     link_to("rate", t("Rate it yourself"), review=review.id)
@@ -120,7 +120,9 @@ def _change(store: Store, review: Review) -> None:
                 st.rerun()
     with st.popover(t("Delete"), icon=":material/delete:"):
         st.text(t("Its labels still count toward agreement, but no longer correct a comparison."))
-        st.button(t("Delete the review"), key=f"delete-{review.id}", on_click=delete_review, args=(store, review.id))
+        if st.button(t("Delete the review"), key=f"delete-{review.id}"):
+            delete_review(store, review.id)
+            st.rerun()
 
 
 def files_panel(store: Store, run: Run) -> None:

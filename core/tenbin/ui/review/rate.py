@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 import streamlit as st
+from markupsafe import Markup
 
 from tenbin.report.agreement import level_titles, scale_titles, task_title
 from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
 from tenbin.store import Store
 from tenbin.store.labels import Label, Review, list_reviews, load_items
-from tenbin.ui.access import vouched_name
+from tenbin.ui.access import allows, vouched_name
 from tenbin.ui.display import empty_state, html, plain
 from tenbin.ui.pickers import local_time
 from tenbin.ui.review.parts import item_html
@@ -27,7 +28,8 @@ from tenbin.workflows.review.rating import (
 )
 
 _KEYS = {"yes-no": {1: "1", 0: "0"}, "preference": {-1: "1", 1: "2", 0: "3"}}
-_HEIGHT = 400
+_HEIGHT = 420
+_GUIDELINE = Markup('<b>{}</b><div class="tb-text tb-guideline">{}</div>')
 
 
 def rate_page(store: Store) -> None:
@@ -83,14 +85,15 @@ def _work(store: Store, review: Review, rater: str) -> None:
         return
     card = cards[index]
     item = load_items(store, [card.item])[card.item]
-    shown, guide = st.columns([3, 2])
+    shown, guide = st.columns([5, 4])
     with shown, st.container(border=True, height=_HEIGHT, key=f"shown-{card.id}"):
         html(item_html(item.texts, card.sides(item)))
     with guide, st.container(border=True, height=_HEIGHT):
-        st.markdown(f"**{plain(task_title(card.task))}**")
-        st.text(card.guideline)
+        html(_GUIDELINE.format(task_title(card.task), card.guideline))
 
     def submit(value: int | None) -> None:
+        if not allows("rater"):  # a callback runs before the page checks who is there
+            return
         comment = st.session_state.get(f"comment-{card.id}", "")
         with friendly_errors():
             rate(store, review, card, rater, value, comment)
@@ -110,7 +113,7 @@ def _controls(
         with st.container(horizontal=True, vertical_alignment="center"):
             for value, title in level_titles(card.task.scale).items():
                 st.form_submit_button(
-                    title,
+                    "★" * value if card.task.scale == "1-5" else title,
                     key=f"grade-{value}-{card.id}",
                     type="primary" if value == given else "secondary",
                     shortcut=_KEYS.get(card.task.scale, {}).get(value, str(value)),

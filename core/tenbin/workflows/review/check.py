@@ -25,7 +25,7 @@ class HumanCheck:
         checked: dict[str, Any] = {"checked": False, "n": 0}
         if found := self.agreement:
             checked = {"checked": True, "n": found.n, "raters": len(found.by_rater), "scale": found.task.scale}
-            checked |= found.figures("accuracy", "kappa")
+            checked |= found.figures("accuracy", "pass_kappa")
         return {"judge_check": checked, "corrected": self.correction and self.correction.to_dict()}
 
 

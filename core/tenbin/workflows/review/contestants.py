@@ -65,6 +65,10 @@ def _reworded(own: Definition, name: str, wording: str | dict[str, Any]) -> Defi
     elif wording.keys() & {"criteria", "prompt"}:
         # A translation or steps of the old wording would be used in place of the new one.
         keys = {key: value for key, value in keys.items() if key not in ("criteria", "prompt", "ja", "steps")}
+    if wording.keys() & {"shows", "scale", "levels", "examples"}:
+        keys.pop("ja", None)
+    if wording.get("scale", keys.get("scale")) != keys.get("scale"):
+        keys = {key: value for key, value in keys.items() if key not in ("levels", "examples", "pass_mark")}
     definition = read_definition(keys | wording | {"name": own.name}, f"wordings.{name}")
     if definition.type == "pairwise" or not set(definition.shows) <= set(own.shows):
         raise InputError("The wording '{name}' must be shown no more than the raters were.", name=name)

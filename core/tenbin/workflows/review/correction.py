@@ -40,7 +40,7 @@ def correct(store: Store, info: MetricInfo, a: SideResult, b: SideResult) -> Cor
     reviews = [review for review in list_reviews(store, a.side.run.id) if {a.variant, b.variant} <= {*review.variants}]
     said, shown = _people_passes(store, info, reviews, (a.variant, b.variant))
     judged = np.column_stack([a.scores.passes, b.scores.passes])
-    paired = ~np.isnan(judged).any(axis=1)
+    paired = ~np.isnan(a.scores.passes + b.scores.passes)
     rows = [row for row, position in enumerate(a.scores.positions.tolist()) if paired[row] and position in said]
     labels = np.array([said[a.scores.positions[row]] for row in rows]).reshape(-1, 2)
     if np.sum(~np.isnan(labels).any(axis=1)) < FEWEST:

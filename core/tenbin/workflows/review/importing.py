@@ -157,21 +157,26 @@ class _Index:
             (scored,) = each.answers
             facts = {"question": scored.question.question, "id": scored.question.id, "variant": scored.variant}
             facts |= {"answer": scored.answer.text or "", "repeat": str(scored.place[2])}
-            facts = {name: _loosely(text) for name, text in facts.items()}
-            self._candidates[facts[self._by]].append((facts, each.item))
+            facts = {name: _tidy(text) for name, text in facts.items()}
+            self._candidates[_unquoted(facts[self._by])].append((facts, each.item))
 
     def item_of(self, row: Row) -> Item | None:
-        said = {name: _loosely(text_in(row, column)) for name, column in self._columns.items() if column}
+        said = {name: _tidy(text_in(row, column)) for name, column in self._columns.items() if column}
         deciding = "answer" if "answer" in said else "variant"
-        fitting = [pair for pair in self._candidates.get(said[self._by], ()) if pair[0][deciding] == said[deciding]]
-        if len({item.key for _, item in fitting}) <= 1:
-            return fitting[0][1] if fitting else None
-        exact = {item.key: item for facts, item in fitting if said.items() <= facts.items()}
-        if len(exact) != 1:
+        candidates = self._candidates.get(_unquoted(said[self._by]), ())
+        fitting = [pair for pair in candidates if _unquoted(pair[0][deciding]) == _unquoted(said[deciding])]
+        for name in (self._by, deciding, *said):
+            fitting = [pair for pair in fitting if pair[0][name] == said[name]] or fitting
+        if len({item.key for _, item in fitting}) > 1:
             raise InputError("it fits several different answers. Add an `id`, `variant` or `answer` column.")
-        return next(iter(exact.values()))
+        return fitting[0][1] if fitting else None
 
 
-def _loosely(text: str) -> str:
+def _tidy(text: str) -> str:
     """Without what a trip through a spreadsheet changes: spacing, and the apostrophe that defuses a formula."""
     return " ".join(text.split()).removeprefix("'")
+
+
+def _unquoted(text: str) -> str:
+    """Tools differ on whether a quote that opens a cell belongs to its text."""
+    return text.replace('"', "")

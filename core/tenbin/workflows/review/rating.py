@@ -11,7 +11,7 @@ from tenbin.store import Store
 from tenbin.store.labels import LEVELS, Item, Label, Review, Task, add_labels, review_labels
 from tenbin.text import column_key
 
-LONGEST_NAME = 60
+LONGEST_NAME = 100
 LONGEST_COMMENT = 5000
 
 

@@ -15,6 +15,10 @@ _ASKS = {
     "en": {"yes-no": "Say yes if it passes: a score of {mark:g} or {side}.", "more": "more", "less": "less"},
     "ja": {"yes-no": "合格（{mark:g}点{side}）に当たれば「はい」を選んでください。", "more": "以上", "less": "以下"},
 }
+_PREFER = {
+    "en": "Which of the two is better by this standard?",
+    "ja": "次の基準で、どちらが優れているかを選んでください。",
+}
 
 
 def criteria_of(info: MetricInfo) -> dict[str, str]:
@@ -34,6 +38,8 @@ def task_guideline(info: MetricInfo, task: Task, language: Language) -> str:
     whole = guideline(info, language)
     if task.criterion:
         return f"{criteria_of(info)[task.criterion]}\n\n---\n{whole}"
+    if task.scale == "preference" and not info.baseline:
+        return f"{_PREFER[language]}\n\n{whole}"
     if task.scale != "yes-no" or (info.low, info.high) == (0, 1):
         return whole
     words = _ASKS[language]
