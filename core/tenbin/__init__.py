@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tenbin.api import estimate as estimate
     from tenbin.api import generate as generate
+    from tenbin.api import inspect as inspect
     from tenbin.api import run as run
     from tenbin.errors import InputError as InputError
     from tenbin.errors import TenbinError as TenbinError
+    from tenbin.report.files import export as export
+    from tenbin.report.files import write_report as write_report
     from tenbin.report.gate import gate_summary as gate_summary
     from tenbin.workflows.backups import backup as backup
     from tenbin.workflows.backups import restore as restore
@@ -21,14 +24,19 @@ if TYPE_CHECKING:
     from tenbin.workflows.review.bakeoff import bake_off as bake_off
     from tenbin.workflows.review.drawing import create_review as create_review
     from tenbin.workflows.review.importing import import_labels as import_labels
+    from tenbin.workflows.starter import init as init
 
 # Each name's module is imported on first use, so that the command line starts quickly.
 _PUBLIC = {
+    "init": "workflows.starter",
+    "inspect": "api",
     "run": "api",
     "estimate": "api",
     "generate": "api",
     "compare": "workflows.compare",
     "leaderboard": "workflows.leaderboard",
+    "export": "report.files",
+    "write_report": "report.files",
     "gate": "workflows.gate",
     "gate_summary": "report.gate",
     "diagnose": "workflows.diagnose",

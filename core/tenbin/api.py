@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
-from tenbin.records import Progress, no_progress
+from tenbin.ingest import read_document, read_questions
+from tenbin.ingest.table import looks_like_table
+from tenbin.records import Document, Progress, Question, no_progress
 from tenbin.report.datasets import check_output, save_output
 from tenbin.runs import Estimate, Limits, estimate_plan, plan_file, run_plan
 from tenbin.store import Run, Store
@@ -27,6 +30,12 @@ def run(
 def estimate(file: str | Path, *, fresh: bool = False) -> Estimate:
     """The paid calls, tokens and cost that `run` would take. Nothing is paid."""
     return estimate_plan(Store(), plan_file(Path(file)), fresh=fresh)
+
+
+def inspect(file: str | Path, *, kind: Literal["dataset", "document"] | None = None) -> list[Question] | Document:
+    """A file as Tenbin reads it. By default tables are datasets, and the rest are documents."""
+    path = Path(file)
+    return read_questions(path) if kind == "dataset" or (not kind and looks_like_table(path)) else read_document(path)
 
 
 def generate(

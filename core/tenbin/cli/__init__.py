@@ -11,6 +11,7 @@ from tenbin.errors import InputError, TenbinError
 
 # The summaries stand here so that `tenbin --help` imports none of the commands.
 COMMANDS = {
+    "init": "Write a starter experiment.",
     "run": "Run an experiment, or resume it.",
     "resume": "Finish a run from its stored inputs.",
     "rejudge": "Judge a run's stored answers again.",

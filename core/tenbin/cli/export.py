@@ -8,7 +8,8 @@ import click
 from tenbin.cli.options import open_run, run_option
 from tenbin.errors import InputError
 from tenbin.report.export import export_run
-from tenbin.report.tables import FORMATS, format_of, replacing
+from tenbin.report.files import export
+from tenbin.report.tables import FORMATS
 from tenbin.store import Store
 
 
@@ -26,9 +27,7 @@ def command(experiment: str, format: str | None, output: Path | None, run_id: st
     store = Store()
     run = open_run(store, experiment, run_id)
     if output and output != Path("-"):
-        format = format or format_of(output)
-        with replacing(output) as file:
-            export_run(store, run, file, format)
+        export(experiment, output, format=format, run=run.id)
         click.echo(f"Wrote {output}.", err=True)
     elif format in ("xlsx", "parquet") and sys.stdout.isatty():
         raise InputError("A terminal cannot show {format}. Add `-o results.{format}`.", format=format)

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from tenbin.errors import InputError
-from tenbin.ingest import TABLE_SUFFIXES, Structure, question_row, read_document, read_documents, read_questions
+from tenbin.ingest import Structure, question_row, read_document, read_documents, read_questions
+from tenbin.ingest.table import looks_like_table
 from tenbin.records import Question
 
 
@@ -37,8 +38,7 @@ def command(
     file: Path, kind: str | None, structure: Structure, columns: tuple[tuple[str, str], ...], documents: Path | None
 ) -> None:
     """Print a dataset as JSON Lines, or a document as Markdown, as Tenbin reads it."""
-    is_table = file.suffix.lower() in TABLE_SUFFIXES and file.suffix.lower() != ".txt"
-    if kind == "dataset" or (kind is None and (is_table or documents)):
+    if kind == "dataset" or (kind is None and (looks_like_table(file) or documents)):
         questions = read_questions(file, dict(columns))
         report = _flag_report(questions, documents, structure) if documents else None
         for question in questions:

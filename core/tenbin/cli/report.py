@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from tenbin.cli.options import metric_option, open_run, run_option
-from tenbin.report.document import file_stem, report_html
-from tenbin.report.i18n import language
-from tenbin.report.tables import replacing
+from tenbin.report.document import file_stem
+from tenbin.report.files import report_in, write_report
 from tenbin.store import Store, get_run
 from tenbin.text import Language
 from tenbin.workflows.compare import Side, compare_sides
@@ -44,15 +43,9 @@ def command(
     run = open_run(store, experiment, run_id)
     side_a = Side(get_run(store, run_a) if run_a else run, a)
     comparison = compare_sides(store, side_a, Side(run, b), run.spec.metric(metric).name)
-    token = language.set(lang)
-    try:
-        document = report_html(store, comparison, by)
-    finally:
-        language.reset(token)
     if output == Path("-"):
-        click.echo(document)
+        click.echo(report_in(lang, comparison, by))
         return
     output = output or Path(f"{file_stem(run.experiment, a, b)}.html")
-    with replacing(output) as file:
-        file.write(document.encode())
+    write_report(comparison, output, by=by, lang=lang)
     click.echo(f"Wrote {output}.", err=True)

@@ -44,6 +44,10 @@ class Table:
             ) from error
 
 
+def looks_like_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_SUFFIXES and path.suffix.lower() != ".txt"
+
+
 def read_table(path: Path, *, expected: Collection[str] = (), required: Collection[str] = ()) -> Table:
     """The table in a file, without empty rows. Cells of CSV files and spreadsheets are text, as the user saw them.
 

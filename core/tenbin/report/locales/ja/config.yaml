@@ -16,3 +16,4 @@
 "{path} was written by a newer version of Tenbin. Upgrade Tenbin to open it.": "{path} は新しいバージョンの Tenbin で作られています。開くには Tenbin を更新してください。"
 "There is no run '{run}'. `tenbin runs` lists them.": "実行「{run}」はありません。`tenbin runs` で一覧を確認できます。"
 "{home} holds no runs yet. Start one with `tenbin run FILE`.": "{home} にはまだ実行がありません。`tenbin run FILE` で始めてください。"
+"{path} exists already. Name a new folder: tenbin init FOLDER": "{path} はすでにあります。新しいフォルダーを指定してください：tenbin init フォルダー"
