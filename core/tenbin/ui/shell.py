@@ -6,12 +6,13 @@ from pathlib import Path
 import streamlit as st
 
 from tenbin.config import home_folder
+from tenbin.report.i18n import t
 from tenbin.report.markup import stylesheet
 from tenbin.store import Store
 from tenbin.ui.access import read_credentials, role
 from tenbin.ui.entrance import account, refuse
 from tenbin.ui.guarded_store import GuardedStore
-from tenbin.ui.registry import Page, open_page, open_pages, sections
+from tenbin.ui.registry import Page, open_page, open_pages, pages, sections
 from tenbin.ui.session import apply_language, friendly_errors, language_switch
 from tenbin.ui.url import pinning
 
@@ -26,18 +27,21 @@ def navigate() -> None:
     apply_language()
     st.set_page_config(page_title="Tenbin", page_icon=_HERE / "icon.svg", layout="wide")
     allowed = open_pages()
-    if not allowed:
-        st.navigation([st.Page(refuse, title="Tenbin")], position="hidden").run()
-        return
     # Streamlit's default page has no path of its own, so the root only forwards: /compare stays a valid link.
     root = st.Page(lambda: None, title="Tenbin", url_path="root", default=True, visibility="hidden")
-    menu = {"": [root]}
+    # Empty stand-ins, or a link to a closed page would put Streamlit's "Page not found" over the sign-in button.
+    closed = [page.name for page in pages() if page.name not in allowed]
+    menu = {"": [root, *(st.Page(lambda: None, title="Tenbin", url_path=name, visibility="hidden") for name in closed)]}
     for section, title in sections().items():
         for page in allowed.values():
             if page.section == section:
                 menu.setdefault(title, []).append(st.Page(page.script, title=page.title, icon=page.icon))
-    chosen = st.navigation(menu, expanded=True)
+    chosen = st.navigation(menu, position="sidebar" if allowed else "hidden", expanded=True)
+    if not allowed:
+        refuse()
+        return
     if chosen.url_path not in allowed:
+        st.session_state["turned-away"] = chosen.url_path in closed
         open_page(next(iter(allowed)), **st.query_params.to_dict())
     st.set_page_config(page_title=f"{chosen.title} · Tenbin")
     st.logo(_HERE / "logo.svg", size="large")
@@ -48,6 +52,8 @@ def navigate() -> None:
             with st.sidebar:
                 language_switch()
                 account()
+            if st.session_state.pop("turned-away", False):
+                st.toast(t("That page is not open to your role."), icon=":material/lock:")
             chosen.run()
     finally:
         _current.reset(token)

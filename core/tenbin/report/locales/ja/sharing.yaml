@@ -27,3 +27,4 @@
 "{path} was not made by `tenbin backup`. Nothing was changed.": "{path} は `tenbin backup` で作成したファイルではありません。何も変更していません。"
 "{path} would be lost together with the store. Choose another folder.": "{path} に保存すると、元のデータと一緒に失われるおそれがあります。別のフォルダーを指定してください。"
 "Sign in to Tenbin": "Tenbin にログイン"
+"That page is not open to your role.": "そのページを開く権限がありません。"
