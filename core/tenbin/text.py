@@ -9,6 +9,7 @@ LANGUAGES: tuple[Language, ...] = ("en", "ja")
 
 _JAPANESE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 
 
 def decode(data: bytes) -> str:
@@ -23,6 +24,15 @@ def decode(data: bytes) -> str:
 def fold(text: str) -> str:
     """The text without differences of case and width."""
     return unicodedata.normalize("NFKC", text).casefold()
+
+
+def defuse(cell: str) -> str:
+    """A CSV cell that no spreadsheet takes for a formula. `undefuse` gives back the very text."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def undefuse(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def column_key(name: str) -> str:

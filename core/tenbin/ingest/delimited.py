@@ -13,6 +13,7 @@ from tenbin.ingest import limits
 from tenbin.ingest.blocks import Cell, Grid
 from tenbin.ingest.files import read_data
 from tenbin.ingest.grid import HEADER_WITHIN, NumberedCells, find_header, header_fit
+from tenbin.text import undefuse
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
@@ -67,7 +68,7 @@ def _rows(path: Path, text: str, separator: str, *, quoted: bool = True) -> Iter
         reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
         for number, cells in enumerate(reader, 1):
             if any(cell.strip() for cell in cells):
-                yield number, cells
+                yield number, [undefuse(cell) for cell in cells]
     except csv.Error as error:
         raise InputError(
             "{path}, row {row}: a cell starts with a double quote but does not end with one."

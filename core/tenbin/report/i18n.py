@@ -11,6 +11,7 @@ from tenbin.errors import TenbinError
 from tenbin.text import Language
 
 language: ContextVar[Language] = ContextVar("language", default="en")
+_WORD = re.compile(r"[A-Za-z]{2,}\W+[A-Za-z]{2}")
 
 
 @cache
@@ -36,18 +37,21 @@ def retold(message: str) -> str:
     """A message that was stored in English, in the current language, if it was made from a known template."""
     for template, pattern in _patterns(language.get()):
         if match := pattern.fullmatch(message):
-            return t(template, **match.groupdict())
+            return t(
+                template,
+                **{name: retold(text) if name == "cause" else text for name, text in match.groupdict().items()},
+            )
     return t(message)
 
 
 @cache
 def _patterns(target: Language) -> list[tuple[str, re.Pattern[str]]]:
-    """Templates that start with a word and take each value once, as it is. The longest come first."""
+    """Templates with words of their own that take each value once, as it is. The longest come first."""
     found = []
     for template in sorted(catalogue(target), key=len, reverse=True):
         parts = re.split(r"\{(\w+)\}", template)
         words, names = parts[::2], parts[1::2]
-        if names and len(set(names)) == len(names) and words[0][:1].isalpha() and "{" not in "".join(words):
+        if names and len(set(names)) == len(names) and _WORD.search(own := "".join(words)) and "{" not in own:
             parts[::2], parts[1::2] = map(re.escape, words), (f"(?P<{name}>.*?)" for name in names)
             found.append((template, re.compile("".join(parts), re.DOTALL)))
     return found

@@ -7,14 +7,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from tenbin.report import names
-from tenbin.report.i18n import t
+from tenbin.report.i18n import retold, t
 from tenbin.report.theme import COLOUR_A, COLOUR_B, INK, NEUTRAL
 
 _FOLDER = Path(__file__).parent / "templates"
 _TEMPLATES = Environment(
     loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
-_TEMPLATES.globals.update(t=t, words=names)
+_TEMPLATES.globals.update(t=t, retold=retold, words=names)
 
 
 def render(template: str, /, **values: object) -> Markup:

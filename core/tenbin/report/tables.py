@@ -13,9 +13,9 @@ from typing import Any, BinaryIO
 
 from pydantic_core import to_json
 
-from tenbin.errors import InputError
+from tenbin.errors import InputError, unknown_name
 from tenbin.report.i18n import t
-from tenbin.text import fold
+from tenbin.text import defuse
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 
@@ -69,6 +69,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_table(file: BinaryIO, format: str, columns: Columns, rows: Rows, *, wrap: bool = False) -> None:
     """JSON Lines takes each row as it is; the other formats take `columns` from it. `wrap` is for a sheet to read."""
+    if format not in FORMATS:
+        raise unknown_name("format", format, FORMATS)
     if format == "jsonl":
         file.writelines(to_json(row) + b"\n" for row in rows)
         return
@@ -94,10 +96,7 @@ def _write_csv(file: BinaryIO, columns: Columns, records: Iterator[list[object]]
 
 
 def _defused(value: object) -> object:
-    """Text that a spreadsheet would take for a formula, also in full width, gets an apostrophe before it."""
-    if isinstance(value, str) and fold(value.lstrip()[:1]) in ("=", "+", "-", "@"):
-        return f"'{value}"
-    return value
+    return defuse(value) if isinstance(value, str) else value
 
 
 def _write_xlsx(file: BinaryIO, columns: Columns, records: Iterator[list[object]], wrap: bool) -> None:

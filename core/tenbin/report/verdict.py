@@ -6,7 +6,7 @@ from tenbin.analysis import Estimate
 from tenbin.records import MetricInfo
 from tenbin.report.findings import criterion_lines, duel_lines
 from tenbin.report.human_check import check_lines
-from tenbin.report.i18n import t
+from tenbin.report.i18n import retold, t
 from tenbin.report.names import is_share
 from tenbin.store import Run
 from tenbin.workflows.compare import Caveat, Comparison, SideResult
@@ -120,7 +120,7 @@ def incomplete_line(run: Run) -> str | None:
         answered=run.answered,
         planned=run.planned,
     )
-    return f"{line} {run.message}" if run.message else line
+    return f"{line} {retold(run.message)}" if run.message else line
 
 
 def builtin_judge_line() -> str:

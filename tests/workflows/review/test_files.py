@@ -43,7 +43,7 @@ def test_a_sheet_is_blind_and_its_text_stays_text(store, cli):
         "guideline",
     ]
     assert not any(secret in str(rows) for secret in (A, B, "It earns", "openai:judge"))
-    assert all(row["answer"].startswith("'=") for row in rows)
+    assert Path("sheet.csv").read_text("utf-8").count("'=SUM(") == len(rows)
     assert cli("review", "sheet", new_review().id, "--rater", "x", "-o", "sheet.csv").exit_code == 2
 
 

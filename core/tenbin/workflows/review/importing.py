@@ -173,7 +173,7 @@ class _Index:
 
 
 def _tidy(text: str) -> str:
-    """Without what a trip through a spreadsheet changes: spacing, and the apostrophe that defuses a formula."""
+    """Without what a trip through a spreadsheet changes: spacing, and a leading apostrophe."""
     return " ".join(text.split()).removeprefix("'")
 
 
