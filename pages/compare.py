@@ -9,7 +9,7 @@ store = ui.start_page(title=False)
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title(t("Compare"), anchor=False)
 
-comparison = compare.choose_comparison(store, ui.require_runs(store))
+comparison = compare.choose_comparison(store, ui.require_runs(store), heading)
 decisions = decisions_on(store, comparison)
 ui.html(verdict_html(comparison, decisions[0] if decisions else None))
 with heading:

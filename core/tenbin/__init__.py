@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tenbin.workflows.review.drawing import create_review as create_review
     from tenbin.workflows.review.importing import import_labels as import_labels
     from tenbin.workflows.starter import init as init
+    from tenbin.workflows.tuning.stages import tune as tune
 
 # Each name's module is imported on first use, so that the command line starts quickly.
 _PUBLIC = {
@@ -39,6 +40,7 @@ _PUBLIC = {
     "write_report": "report.files",
     "gate": "workflows.gate",
     "gate_summary": "report.gate",
+    "tune": "workflows.tuning.stages",
     "diagnose": "workflows.diagnose",
     "rejudge": "workflows.rejudging",
     "agreement": "workflows.review.agreement",

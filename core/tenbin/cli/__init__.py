@@ -25,6 +25,7 @@ COMMANDS = {
     "agreement": "Say how far the judge agrees with people.",
     "bakeoff": "Try several judges on labelled answers.",
     "gate": "Pass only if a candidate is shown not to be worse.",
+    "tune": "Look for a better prompt, and test it on untouched questions.",
     "export": "Write a run's answers and scores to a file.",
     "report": "Write a comparison as one HTML file.",
     "metrics": "List the metrics, with what each needs and costs.",

@@ -8,6 +8,15 @@ from dataclasses import dataclass
 from tenbin.errors import RunStopped
 
 
+def is_budget_stop(message: str) -> bool:
+    """Whether a stopped job's message is the one that `Budget.reserve` gives."""
+    return message.startswith("Stopped before the budget")
+
+
+class BudgetSpent(RunStopped):
+    """The one stop that is planned."""
+
+
 @dataclass
 class Charge:
     cost: float | None = 0  # set by the caller; None, for a call of unknown cost, spends all that was reserved
@@ -35,7 +44,7 @@ class Budget:
                 if kind not in self._sounding and self._spent + sum(self._reserved) + amount <= self._cap:
                     break
                 if not self._reserved:
-                    raise RunStopped(
+                    raise BudgetSpent(
                         "Stopped before the budget of ${cap}, with ${spent} spent. Run again to go on.",
                         cap=f"{self._cap:g}",
                         spent=f"{self._spent:.4g}",

@@ -18,6 +18,11 @@ PLAIN_RAG_PROMPT = {
 }
 
 
+def plain_prompt(question: Question, has_passages: bool) -> str:
+    """The template of a variant that names none."""
+    return PLAIN_RAG_PROMPT[language_of(question.question)] if has_passages else "{{question}}"
+
+
 def format_passages(passages: Sequence[Passage]) -> str:
     """Each passage under its place in the documents, which is often all that tells look-alike rules apart."""
     blocks = []
@@ -67,7 +72,7 @@ def answer_messages(
             case _:
                 return as_text(question.column(name))
 
-    plain = "{{question}}" if passages is None else PLAIN_RAG_PROMPT[language_of(question.question)]
+    plain = plain_prompt(question, passages is not None)
     system = [Turn(role="system", content=render(variant.system, value_of))] if variant.system else []
     asked = Turn(role="user", content=render(variant.prompt or plain, value_of))
     return tuple(turn.model_dump() for turn in (*system, *question.history, asked))

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from tenbin.config import load_settings
 from tenbin.errors import TenbinError
@@ -14,6 +16,9 @@ from tenbin.runs.plan import Plan
 from tenbin.runs.steps import write_steps
 from tenbin.store import Run, Store, get_run
 from tenbin.store.runs import new_run_id
+from tenbin.store.tunings import Tuning
+
+Job = TypeVar("Job", Run, Tuning)
 
 
 def run_in_background(store: Store, plan: Plan, limits: Limits, *, fresh: bool = False) -> Run:
@@ -37,7 +42,12 @@ def resume_in_background(store: Store, run: Run, limits: Limits) -> Run:
 
 
 def _launch(store: Store, run_id: str, limits: Limits) -> Run:
-    before = get_run(store, run_id)
+    return launch(store, ["resume", run_id], limits, lambda: get_run(store, run_id))
+
+
+def launch(store: Store, arguments: Sequence[str], limits: Limits, look: Callable[[], Job]) -> Job:
+    """Start `tenbin ARGUMENTS`, and wait until `look` shows that it has taken up its job."""
+    before = look()
     if before.state == "running":
         return before
     options = [f"--{name}={value}" for name, value in vars(limits).items() if value is not None]
@@ -45,7 +55,7 @@ def _launch(store: Store, run_id: str, limits: Limits) -> Run:
     with log_path.open("ab") as log:
         process = subprocess.Popen(
             # -P keeps the working folder, which may hold users' files, off the import path.
-            [sys.executable, "-P", "-m", "tenbin", "resume", run_id, *options],
+            [sys.executable, "-P", "-m", "tenbin", arguments[0], *options, *arguments[1:]],
             env=os.environ | {"TENBIN_HOME": str(store.home)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -56,7 +66,7 @@ def _launch(store: Store, run_id: str, limits: Limits) -> Run:
     while True:
         time.sleep(0.1)
         ended = process.returncode is not None
-        run = get_run(store, run_id)
+        run = look()
         if run.state == "running" or run.updated != before.updated:
             return run
         if ended:

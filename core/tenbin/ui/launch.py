@@ -56,8 +56,8 @@ def show_estimate(store: Store, plan: Plan, *, fresh: bool = False) -> bool:
     return show_cost(store, plan.models, partial(estimate_plan, store, plan, fresh=fresh))
 
 
-def show_cost(store: Store, models: Collection[str], rehearse: Callable[[], Estimate]) -> bool:
-    """The same for any other work on these models."""
+def show_cost(store: Store, models: Collection[str], rehearse: Callable[[], Estimate], key: str = "estimate") -> bool:
+    """The same for any other work on these models. The estimate is made once for each `key`."""
     if not any(map(is_remote, models)):
         st.info(t("No paid model is used: the work is done on the server."), icon=":material/savings:")
         return False
@@ -65,7 +65,7 @@ def show_cost(store: Store, models: Collection[str], rehearse: Callable[[], Esti
     limits = while_open("limits", partial(limits_for, store, settings))
     check_models(models, settings, limits)
     with st.spinner(t("Estimating the cost. Nothing is paid for this.")):
-        estimate = while_open("estimate", rehearse)
+        estimate = while_open(key, rehearse)
     total = estimate.total
     st.metric(t("Estimated cost"), plain(format_cost(total.cost)))
     if estimate.by_model:

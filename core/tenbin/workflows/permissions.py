@@ -33,6 +33,7 @@ from tenbin.models.address import is_configured, is_remote
 from tenbin.models.gateway import Limits
 from tenbin.models.prices import cost_of
 from tenbin.runs import Plan
+from tenbin.runs.background import Job
 from tenbin.store import Run, Store, list_runs
 from tenbin.store.runs import new_run_id, run_lock
 from tenbin.store.spending import committed_since, record_allowance
@@ -155,9 +156,9 @@ def limits_for(store: Store, settings: Settings, budget: float | None = None) ->
 
 
 def start_within_limits(
-    store: Store, settings: Settings, models: Collection[str], budget: float | None, start: Callable[[Limits], Run]
-) -> Run:
-    """Call `start`, which launches a run on these models, with what the run may spend."""
+    store: Store, settings: Settings, models: Collection[str], budget: float | None, start: Callable[[Limits], Job]
+) -> Job:
+    """Call `start`, which launches a run or a tuning on these models, with what it may spend."""
     with store.lock("spending"):
         limits, since = _granted(store, settings, models, budget), time.time()
         before = {run.id for run in list_runs(store) if run.state == "running"}

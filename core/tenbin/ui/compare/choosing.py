@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tenbin.errors import InputError
 from tenbin.report.i18n import t
 from tenbin.report.verdict import incomplete_line
 from tenbin.store import Run, Store
 from tenbin.ui.caches import per_run
+from tenbin.ui.compare.tuning import tuning_controls
 from tenbin.ui.display import empty_state, plain
 from tenbin.ui.pickers import pick_metric, pick_run, pick_variant, run_label, warn_of_lost_run
 from tenbin.ui.progress import run_progress
@@ -18,11 +20,11 @@ from tenbin.workflows.compare import Comparison, Side, compare_sides
 _compare = per_run(compare_sides)
 
 
-def choose_comparison(store: Store, runs: Sequence[Run]) -> Comparison:
+def choose_comparison(store: Store, runs: Sequence[Run], toolbar: DeltaGenerator) -> Comparison:
     """Draw the pickers. Where they give nothing to compare, the page ends here."""
     for_run, for_a, for_b, for_metric, for_more = st.columns([3.3, 1.8, 1.8, 2.1, 1.35], vertical_alignment="bottom")
     with for_run:
-        run = pick_run(runs, resets=("run_a", "a", "b", "by", "group", "score", "show", "q"))
+        run = pick_run(runs, resets=("run_a", "a", "b", "by", "group", "score", "show", "q", "tuning"))
     others = {other.id: other for other in runs if other.id != run.id}
     with for_more, st.popover(t("Other run"), width="stretch"):
         choices = {"": t("The same run")} | {key: run_label(other) for key, other in others.items()}
@@ -37,7 +39,8 @@ def choose_comparison(store: Store, runs: Sequence[Run]) -> Comparison:
         b = Side(run, pick_variant(run, t("B (candidate)"), "b", rival))
     with for_metric:
         metric = pick_metric(run, resets=("score",))
-    run_progress(store, run)
+    if not tuning_controls(store, toolbar, b, metric.name):
+        run_progress(store, run)
     if run_a is run and a.variant == b.variant:
         empty_state(
             t("Choose two different variants"),
