@@ -12,7 +12,7 @@ from tenbin.report.labels import SHEET_FORMATS, write_sheet
 from tenbin.report.summary import text_table
 from tenbin.report.tables import format_of, replacing
 from tenbin.store import Store
-from tenbin.store.labels import LEVELS, Review, Scale, get_review, list_reviews, review_labels
+from tenbin.store.labels import LEVELS, Review, Scale, delete_review, get_review, list_reviews, review_labels
 from tenbin.text import LANGUAGES, Language
 from tenbin.workflows.review.drawing import DEFAULT_SIZE, create_review, extend_review
 from tenbin.workflows.review.rating import item_count, tallies
@@ -57,6 +57,14 @@ def create(
 def extend(review: str, questions: int) -> None:
     """Draw QUESTIONS more for REVIEW."""
     _describe(extend_review(Store(), review, questions))
+
+
+@command.command("delete")
+@click.argument("review")
+def delete(review: str) -> None:
+    """Delete REVIEW. Its labels still count toward agreement, but no longer correct a comparison."""
+    store = Store()
+    delete_review(store, get_review(store, review).id)
 
 
 @command.command("list")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tenbin.report.human_check import figure_text
+from tenbin.report.human_check import FEW, figure_text
 from tenbin.report.i18n import explain, t
 from tenbin.report.names import metric_title
 from tenbin.report.verdict import format_cost
@@ -160,6 +160,8 @@ def choice_lines(result: "BakeOffResult") -> list[str]:
                 gap=-100 * choice.behind.ci[0],
             ),
         ]
+    if choice.agreement.n < FEW:
+        lines.insert(1, t("That is too few to rely on."))
     if any(each.cost is None and each.eligible for each in result.standings):
         lines.append(t("A judge without a price counts as the dearest. Add its price to tenbin.toml."))
     return [*lines, *failures]

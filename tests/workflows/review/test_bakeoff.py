@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 import tenbin
-from tests.endpoint import verdict
+from tests.endpoint import completion, verdict
 from tests.experiments import MODEL, write_experiment
 from tests.reviews import label_all
 
@@ -63,6 +63,15 @@ def test_a_checklist_is_tried_split_and_combined_with_errors_for_each_criterion(
     assert result.choice is by_name["split ×1"]
     assert [it.false_fails for it in by_name["combined ×1"].criteria.values()] == [0, 7]
     assert by_name["split ×3"].cost == pytest.approx(4 * by_name["combined ×1"].cost)
+
+
+def test_a_cheap_judge_that_passes_everything_is_worse_also_where_a_question_has_two_answers(store, endpoint):
+    tenbin.run(write_experiment(14))
+    label_all(store, tenbin.create_review("rules"), "rater 1", lambda it: 5 if it["reference"] in it["answer"] else 1)
+    endpoint.script = lambda seen: completion(verdict(5), usage=(1, 1))
+    result = tenbin.bake_off(write(wordings={"kind": "Be kind."}, repeats=1))
+    assert result.standings[1].cost < result.standings[0].cost
+    assert result.choice is result.standings[0]
 
 
 def test_a_budget_that_runs_out_names_no_judge(store, endpoint, cli):

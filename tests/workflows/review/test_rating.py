@@ -76,10 +76,14 @@ def test_ten_raters_at_once_lose_nothing(store):
     assert [tally.labelled for tally in tallies(review_labels(store, review.id)).values()] == [4] * 10
 
 
-def test_a_label_outlives_its_run_and_carries_over_only_where_all_that_was_shown_is_the_same(store):
+def test_a_label_outlives_its_run_and_carries_over_only_where_all_that_was_shown_is_the_same(store, cli):
     first = judged_run(store)
-    label_all(store, new_review(), "rater 1", lambda texts: 5)
+    review = new_review()
+    label_all(store, review, "rater 1", lambda texts: 5)
     delete_run(store, first)
+    assert "rater 1 8" in cli("review", "list").stdout
+    cli("review", "delete", review.id)
+    assert cli("review", "list").stdout == ""
     questions = make_questions(4)
     questions[0] = questions[0].model_copy(update={"reference": ("Another",)})
     questions[1] = questions[1].model_copy(update={"id": "renamed", "category": "other"})

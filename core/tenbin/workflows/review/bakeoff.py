@@ -204,12 +204,19 @@ def _standing(plan: BakeOffPlan, contestant: Contestant, trials: Sequence[Sequen
 
 
 def _against(best: Agreement, other: Agreement) -> Difference | None:
-    """One score a question, on the answers that both have judged."""
+    """One score a question, on the answers that both have judged.
+
+    The sign test decides. The test on means is the more cautious, and here caution would favour the weaker judge.
+    """
     right = defaultdict(list)
     for pair in zip(best.cases, other.cases, strict=True):
         if all(case.verdict for case in pair):
             right[pair[0].found.item.question].append(list(map(_rightness, pair)))
-    return paired_difference(*np.array([np.mean(rows, axis=0) for rows in right.values()]).T) if right else None
+    if not right:
+        return None
+    of_best, of_other = np.array([np.mean(rows, axis=0) for rows in right.values()]).T
+    signs = paired_difference((of_best > of_other) * 1.0, (of_other > of_best) * 1.0)
+    return replace(paired_difference(of_best, of_other), p_value=signs.p_value, verdict=signs.verdict)
 
 
 def _rightness(case: Labelled) -> float:
