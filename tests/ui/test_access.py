@@ -190,6 +190,8 @@ def test_signing_in_decides_even_on_this_machine(visit, sign_in, email, claims, 
 
 def test_unreadable_settings_let_nobody_in(visit, store):
     judged_run(store)
+    Path("tenbin.toml").write_text(ACCESS)
+    assert "has no [auth] to sign in with" in page_text(visit("compare"))
     Path("tenbin.toml").write_text(f"{ACCESS}\nviewer = []")
     assert "The nearest is 'viewers'" in page_text(visit("compare"))
     shown = page_text(visit("compare", headers={"Host": "tenbin.example.com"}))

@@ -111,7 +111,9 @@ def is_local(bound_address: str | None, headers: Mapping[str, str]) -> bool:
 
 
 def _signed_in(access: Access, claims: Mapping[str, object]) -> Visitor:
-    if claims.get("is_logged_in") is not True:
+    if "is_logged_in" not in claims:
+        raise TenbinError("tenbin.toml has [access], but .streamlit/secrets.toml has no [auth] to sign in with.")
+    if claims["is_logged_in"] is not True:
         return Visitor("sign-in")
     email = claims.get("email")
     if not isinstance(email, str) or claims.get(access.verified_claim) not in (True, "true"):

@@ -28,3 +28,4 @@
 "{path} would be lost together with the store. Choose another folder.": "{path} に保存すると、元のデータと一緒に失われるおそれがあります。別のフォルダーを指定してください。"
 "Sign in to Tenbin": "Tenbin にログイン"
 "That page is not open to your role.": "そのページを開く権限がありません。"
+"tenbin.toml has [access], but .streamlit/secrets.toml has no [auth] to sign in with.": "tenbin.toml に [access] がありますが、.streamlit/secrets.toml にログイン用の [auth] がありません。"
