@@ -10,7 +10,7 @@ from tenbin.report.verdict import format_cost, is_share, verdict_text
 from tenbin.store.tunings import Proposal, Tuning
 from tenbin.workflows.tuning.outcome import Outcome, Standing
 
-_LONGEST_IDEA = 200  # characters
+_LONGEST_CELL = 200  # characters
 
 
 def tuning_summary(outcome: Outcome) -> str:
@@ -112,13 +112,18 @@ def table_rows(outcome: Outcome) -> list[list[str]]:
     return rows
 
 
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_CELL else f"{line[:_LONGEST_CELL]}…"
+
+
 def _level(standing: Standing) -> str:
     level = f"{standing.level:.1%}" if standing.is_rate else f"{standing.level:.2f}"
     return f"{level} (n={standing.questions:,})"
 
 
 def _fate(tuning: Tuning, proposal: Proposal, standing: Standing | None) -> str:
-    detail = " ".join(proposal.detail.split())
+    detail = _one_line(proposal.detail)
     match proposal.dropped:
         case "variables":
             return t("dropped: its variables differ from the original's ({changes})", changes=detail)
@@ -132,5 +137,5 @@ def _fate(tuning: Tuning, proposal: Proposal, standing: Standing | None) -> str:
         return t("the original")
     left = standing and standing.dropped
     fate = t("won the race") if proposal.name == tuning.winner else t("fell behind") if left else t("raced")
-    idea = " ".join(proposal.idea.split())[:_LONGEST_IDEA]
+    idea = _one_line(proposal.idea)
     return f"{fate}: {idea}" if idea else fate

@@ -26,7 +26,7 @@ class Outcome:
     tuning: Tuning
     standings: dict[str, Standing]  # in the race, by variant
     comparison: Comparison | None  # the original (A) and the winner (B) on the untouched part
-    closest: Comparison | None  # where the original won the race: it and the best proposal there
+    closest: Comparison | None  # where the original won the race: it and the proposal that lasted longest
     cut_short: bool  # the race did not reach its end
     cost: float | None
 

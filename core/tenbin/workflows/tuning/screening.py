@@ -48,20 +48,15 @@ def _objections(
         yield "variables", " ".join(changes + [f"-{wanted[key]}" for key in wanted if key not in used])
     text, original = _wording(proposal), _wording(earlier[0])
     yield from (("repeat", other.name) for other in earlier if _wording(other) == text)
-    for reference in references:
-        yield from (("pasted", part) for part in _parts(reference) if _holds(text, part) and not _holds(original, part))
+    yield from (("pasted", it) for it in references if _holds(text, it) and not _holds(original, it))
 
 
-def _parts(reference: str) -> list[str]:
+def _holds(text: str, reference: str) -> bool:
+    """All of a short reference, not within a longer word or number, or a passage of a long one."""
     shortest, passage = _LENGTHS[language_of(reference)]
-    if len(reference) <= passage:
-        return [reference] if len(reference) >= shortest else []
-    return [reference[start : start + passage] for start in range(len(reference) - passage + 1)]
-
-
-def _holds(text: str, part: str) -> bool:
-    """Not within a longer word or number."""
-    return part in text and re.search(rf"(?<![a-z0-9]){re.escape(part)}(?![a-z0-9])", text) is not None
+    if len(reference) > passage:
+        return any(reference[start : start + passage] in text for start in range(len(reference) - passage + 1))
+    return len(reference) >= shortest and bool(re.search(rf"(?<![a-z0-9]){re.escape(reference)}(?![a-z0-9])", text))
 
 
 def _wording(proposal: Proposal) -> str:

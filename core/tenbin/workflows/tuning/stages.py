@@ -141,12 +141,15 @@ class _Stages:
 
     def _race(self) -> None:
         """A race that has used its share of the budget ends with its leader, if that is a proposal."""
-        racers = self._tuning.racers
+        racers, earlier = self._tuning.racers, self._tuning.race
+        retrying = earlier is not None and get_run(self._store, earlier).state == "finished"
         race = self._execute("race", "Racing", self._order.race(racers), self._limits_before_confirming(racers))
         leader = race_leader(self._store, race, FEWEST_QUESTIONS)
         if race.message and not (is_budget_stop(race.message) and leader not in (None, self._tuning.variant)):
             raise self._stop_of(race.message)
-        if leader is None or (leader == self._tuning.variant and race.unscored > race.answered / 10):
+        # The original's answers are cached, so an outage hits only its rivals. What fails twice counts against them.
+        doubtful = leader == self._tuning.variant and race.unscored > race.answered / 10 and not retrying
+        if leader is None or doubtful:
             raise RunStopped(
                 "Too few answers of the race could be scored to choose a winner. Going on retries them; "
                 "run {run} has the causes.",
