@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from tenbin.workflows.compare import compare as compare
     from tenbin.workflows.diagnose import diagnose as diagnose
     from tenbin.workflows.gate import gate as gate
+    from tenbin.workflows.guard import Guard as Guard
+    from tenbin.workflows.guard import GuardResult as GuardResult
     from tenbin.workflows.leaderboard import leaderboard as leaderboard
+    from tenbin.workflows.monitoring.watch import monitor as monitor
     from tenbin.workflows.rejudging import rejudge as rejudge
     from tenbin.workflows.review.agreement import agreement as agreement
     from tenbin.workflows.review.bakeoff import bake_off as bake_off
@@ -47,6 +50,9 @@ _PUBLIC = {
     "bake_off": "workflows.review.bakeoff",
     "create_review": "workflows.review.drawing",
     "import_labels": "workflows.review.importing",
+    "monitor": "workflows.monitoring.watch",
+    "Guard": "workflows.guard",
+    "GuardResult": "workflows.guard",
     "backup": "workflows.backups",
     "restore": "workflows.backups",
     "InputError": "errors",

@@ -99,6 +99,26 @@ class Cell(Record):
     scores: dict[str, Score]
 
 
+class Exchange(Record):
+    """One question and its answer in production."""
+
+    time: float  # Unix seconds
+    question: str
+    answer: str | None = None
+    contexts: tuple[Passage, ...] | None = None
+    history: tuple[Turn, ...] = ()
+    prompt_version: str | None = None
+    id: str | None = None  # tells apart identical requests of one instant
+
+    def key(self) -> str:
+        """The same in whichever file, line or format it is met."""
+        texts = [passage.text for passage in self.contexts or ()]
+        return digest(round(self.time * 1000), self.id, self.question, self.answer, texts, self.history)
+
+    def asked(self) -> Question:
+        return Question(id="", question=self.question, history=self.history)
+
+
 # What a metric must have to apply to a row:
 #   answer, contexts: the variant gives them
 #   answerable:       the question is not marked unanswerable

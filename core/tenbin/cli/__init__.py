@@ -26,6 +26,7 @@ COMMANDS = {
     "bakeoff": "Try several judges on labelled answers.",
     "gate": "Pass only if a candidate is shown not to be worse.",
     "tune": "Look for a better prompt, and test it on untouched questions.",
+    "monitor": "Judge production logs, and raise an alert on a drop.",
     "export": "Write a run's answers and scores to a file.",
     "report": "Write a comparison as one HTML file.",
     "metrics": "List the metrics, with what each needs and costs.",

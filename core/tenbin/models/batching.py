@@ -58,6 +58,8 @@ class Batcher:
             batch = [heapq.heappop(queue) for _ in range(min(work.size, len(queue)))]
             if not queue:
                 del self._queues[work]
+            if not (batch := [entry for entry in batch if not entry[3].cancelled()]):
+                continue
             items, futures = [entry[2] for entry in batch], [entry[3] for entry in batch]
             try:
                 _settle(futures, await asyncio.wrap_future(self._thread.submit(work.function, items)))

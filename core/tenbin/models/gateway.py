@@ -80,8 +80,11 @@ class Gateway:
         self.stop.listeners.append(self._worker.fail_waiting)
 
     async def __aenter__(self) -> Self:
-        self.memory = Memory(self.store, self.job, self.stop, fresh=self._fresh, keep=self.keeps_results)
+        self.memory = self._open_memory()
         return self
+
+    def _open_memory(self) -> Memory:
+        return Memory(self.store, self.job, self.stop, fresh=self._fresh, keep=self.keeps_results)
 
     async def __aexit__(self, *_: object) -> None:
         self.stop.set(RunStopped("The job has ended."))

@@ -46,6 +46,7 @@ def pages() -> list[Page]:
         Page("rate", t("Rate"), ":material/thumbs_up_down:", "people", "rater"),
         Page("agreement", t("Agreement"), ":material/fact_check:", "people", "viewer"),
         Page("bakeoff", t("Bake-off"), ":material/trophy:", "people", "editor"),
+        Page("monitor", t("Monitor"), ":material/monitoring:", "production", "viewer"),
     ]
 
 

@@ -1,0 +1,56 @@
+"""`tenbin monitor`: judge production logs, from cron."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tenbin.cli.running import limit_options, progress_bars
+from tenbin.cli.slack import announce, slack_option
+from tenbin.cli.table import print_table
+from tenbin.report.monitoring import days_table, watch_summary
+from tenbin.store import Store
+from tenbin.workflows.monitoring.history import daily_history, latest_versions
+from tenbin.workflows.monitoring.watch import monitor
+
+_DAYS_SHOWN = 3
+
+
+def _mapping(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write it as in answer=reply.")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+@click.command("monitor")
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--name", help="The monitor that the records belong to. It is made on first use.")
+@click.option(
+    "--metric", "metrics", multiple=True, metavar="NAME", help="A metric, or a judge's file. By default, faithfulness."
+)
+@click.option("--judge", metavar="MODEL", help="By default builtin, which needs no key.")
+@click.option("--sample", type=float, metavar="SHARE", help="The share of records to judge, as 0.1. By default, all.")
+@click.option("--timezone", metavar="ZONE", help="For days, and for times that name no zone, as Asia/Tokyo.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="ROLE=NAME", callback=_mapping, help="The log's name for a column."
+)
+@limit_options
+@slack_option
+def command(files: tuple[Path, ...], slack: str | None, **options: Any) -> None:
+    """Judge the new records in FILES: logs, and at most one YAML file with the monitor's settings.
+
+    Exits with 1, and posts to Slack if asked to, only on a new alert or when records could not be scored.
+    """
+    with progress_bars() as progress:
+        watch = monitor(*files, progress=progress, **options)
+    click.echo(summary := watch_summary(watch))
+    if not watch.ok:
+        announce(slack, summary)
+    stored = watch.monitor
+    if history := daily_history(
+        Store(), stored.name, latest_versions(stored.metrics), stored.zone or "UTC", _DAYS_SHOWN
+    ):
+        click.echo()
+        print_table(days_table(history))
+    sys.exit(0 if watch.ok else 1)

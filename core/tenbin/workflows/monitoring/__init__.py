@@ -1,0 +1,1 @@
+"""Judging production traffic, and watching its pass rates."""
