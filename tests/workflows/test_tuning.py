@@ -1,5 +1,8 @@
 import json
 import re
+import subprocess
+import sys
+import threading
 from collections import Counter
 from pathlib import Path
 
@@ -18,7 +21,7 @@ from tenbin.workflows.tuning.order import read_order
 from tenbin.workflows.tuning.screening import screen, telling_references
 from tenbin.workflows.tuning.split import is_untouched
 from tenbin.workflows.tuning.stages import stop_tuning
-from tests.endpoint import failure, verdict
+from tests.endpoint import HANG, failure, verdict
 from tests.experiments import MODEL, rows
 from tests.tuning import GOOD, HARMFUL, ORIGINAL, USELESS, first_run, is_proposing, model, numbers, overfit
 
@@ -72,6 +75,7 @@ def test_a_prompt_that_only_fits_the_tuning_part_is_not_called_better(endpoint, 
     second = cli("tune", "rules", "A", "--proposals", 1, "--seed", 1, "--json")
     assert "Earlier tunings have used these untouched questions (times: 1)" in second.stderr
     assert {"verdict": "better", "earlier_uses": 1}.items() <= json.loads(second.stdout).items()
+    assert "Earlier tunings have used" in cli("compare", "rules-tuned", "A", "A-tuned").stdout
 
 
 def test_a_tuned_prompt_is_tuned_further_on_the_same_split(endpoint):
@@ -148,6 +152,23 @@ def test_a_stopped_tuning_resumes_without_paying_again(endpoint, store, stage):
     resumed = tenbin.tune("rules", "A", proposals=2)
     assert (resumed.prompt, resumed.tuning.race, len(list_runs(store))) == (GOOD, stopped.tuning.race, 3)
     assert_nothing_paid_twice(endpoint)
+
+
+def test_a_killed_tuning_on_documents_resumes_without_its_files(endpoint, store):
+    Path("rules.md").write_text("\n\n".join(row["contexts"][0] for row in rows(40)))
+    questions = [{key: row[key] for key in ("question", "reference")} for row in rows(40)]
+    keys = {"documents": "rules.md", "defaults": {"model": MODEL, "retriever": "bm25", "top_k": 1}, "repeats": 2}
+    source = first_run(endpoint, GOOD, questions=questions, **keys)
+    Path("rules.md").unlink()
+    usual, racing = endpoint.script, threading.Event()
+    endpoint.script = lambda seen: usual(seen) if is_proposing(seen) else racing.set() or HANG
+    with subprocess.Popen([sys.executable, "-m", "tenbin", "tune", "rules", "A", "--proposals=1"]) as process:
+        racing.wait(120)
+        process.kill()
+    assert tunings_of(store, source.id)[0].state == "interrupted"
+    endpoint.script = usual
+    assert tenbin.tune("rules", "A", proposals=1, budget=1).prompt == GOOD
+    assert len(list(filter(is_proposing, endpoint.requests))) == 1
 
 
 def test_an_estimate_pays_and_stores_nothing_and_bounds_the_calls(endpoint, cli, store):

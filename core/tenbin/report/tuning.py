@@ -2,8 +2,7 @@
 
 import shlex
 
-import yaml
-
+from tenbin.config.base import dump_yaml
 from tenbin.report.i18n import retold, t
 from tenbin.report.summary import text_table
 from tenbin.report.verdict import format_cost, is_share, verdict_text
@@ -16,7 +15,7 @@ _LONGEST_CELL = 200  # characters
 def tuning_summary(outcome: Outcome) -> str:
     tuning, comparison = outcome.tuning, outcome.comparison
     blocks = [
-        "\n".join([headline(outcome), *(f"! {line}" for line in warning_lines(tuning))]),
+        headline(outcome),
         "\n".join(detail_lines(outcome)),
         text_table([table_header(), *table_rows(outcome)]) if tuning.proposals else "",
     ]
@@ -32,7 +31,7 @@ def tuning_summary(outcome: Outcome) -> str:
 def prompt_yaml(outcome: Outcome) -> str:
     """`system` is there even when null, to clear one that the variant would inherit."""
     keys = {"system": outcome.system, "prompt": outcome.prompt}
-    return yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, width=100)
+    return dump_yaml(keys)
 
 
 def headline(outcome: Outcome) -> str:
@@ -55,18 +54,6 @@ def headline(outcome: Outcome) -> str:
     else:
         why = t("The race's winner was not shown to be better on the untouched questions.")
     return t("No better prompt found for {name}. {why}", name=tuning.variant, why=why)
-
-
-def warning_lines(tuning: Tuning) -> list[str]:
-    return [reuse_line(tuning.earlier_uses)] if tuning.earlier_uses else []
-
-
-def reuse_line(uses: int) -> str:
-    return t(
-        "Earlier tunings have used these untouched questions (times: {uses}). Each try is another chance of a lucky "
-        "win, so check a winner on new questions.",
-        uses=uses,
-    )
 
 
 def split_line(tuning: Tuning) -> str:

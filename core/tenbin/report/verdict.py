@@ -123,6 +123,14 @@ def incomplete_line(run: Run) -> str | None:
     return f"{line} {retold(run.message)}" if run.message else line
 
 
+def reuse_line(uses: int) -> str:
+    return t(
+        "Earlier tunings have used these untouched questions (times: {uses}). Each try is another chance of a lucky "
+        "win, so check a winner on new questions.",
+        uses=uses,
+    )
+
+
 def builtin_judge_line() -> str:
     return t(
         "Scored by the builtin judge, which needs no key and compares the texts without an LLM. "
@@ -263,6 +271,8 @@ def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
         case "could_overturn":
             rows = sum(result.unscored + result.pending for result in names)
             return [t("The unscored rows ({n:,}) could overturn this verdict. Run again to score them.", n=rows)]
+        case "retested":
+            return [reuse_line(comparison.earlier_uses)]
         case "unshared":
             return [t("Questions that only one of the two runs has are left out ({n:,}).", n=comparison.unshared)]
         case "builtin_judge":

@@ -8,6 +8,7 @@ from tenbin.records import Record
 from tenbin.store.database import Store, among, json_text
 from tenbin.store.runs import State, is_alive
 
+TUNED = "-tuned"
 Cause = Literal["variables", "repeat", "pasted", "failed"]
 
 
@@ -41,7 +42,7 @@ class Tuning(Record):
     @property
     def tuned(self) -> str:
         """The winner's name in the confirmation."""
-        return f"{self.variant}-tuned"
+        return self.variant + TUNED
 
     @property
     def racers(self) -> list[Proposal]:

@@ -21,6 +21,7 @@ from tenbin.config import BUILTIN
 from tenbin.errors import InputError
 from tenbin.records import MetricInfo
 from tenbin.store import Store, find_run
+from tenbin.store.tunings import TUNED, tunings_of
 from tenbin.workflows.findings import Findings, load_findings, mirrored, win_rate
 from tenbin.workflows.review.check import HumanCheck, human_check
 from tenbin.workflows.sides import (
@@ -40,13 +41,22 @@ __all__ = ["Caveat", "Comparison", "Side", "SideResult", "SideScores", "compare"
 # race:           the variants were picked by a race, so nothing here is a planned test
 # incomplete:     a side's run has not tried every row
 # could_overturn: the rows without a score could change the verdict
+# retested:       B is a tuned prompt, and earlier tunings had tried others on the same questions
 # unshared:       the two runs have questions that the other lacks
 # builtin_judge:  the scores come from the no-key judge
 # self_judged:    the judge is the model that wrote a side's answers
 # unweighted:     G-Eval scores lack the log-probabilities that weight them
 # indirect:       a pairwise judge set each side against the baseline, and not against the other
 Caveat = Literal[
-    "race", "incomplete", "could_overturn", "unshared", "builtin_judge", "self_judged", "unweighted", "indirect"
+    "race",
+    "incomplete",
+    "could_overturn",
+    "retested",
+    "unshared",
+    "builtin_judge",
+    "self_judged",
+    "unweighted",
+    "indirect",
 ]
 
 
@@ -120,12 +130,21 @@ class Comparison:
         return human_check(self.store, self.info, self.a, self.b) if self.store and self.judge else None
 
     @property
+    def earlier_uses(self) -> int:
+        """Where B won a tuning's race: how many other winners had been tried on these questions."""
+        if not (self.store and self.b.variant.endswith(TUNED)):
+            return 0
+        run = self.b.side.run.id
+        return next((it.earlier_uses for it in tunings_of(self.store, run) if it.confirmation == run), 0)
+
+    @property
     def caveats(self) -> tuple[Caveat, ...]:
         """The gravest first."""
         holds: dict[Caveat, object] = {
             "race": not self.planned,
             "incomplete": any(result.side.run.state != "finished" for result in (self.a, self.b)),
             "could_overturn": self.could_overturn,
+            "retested": self.earlier_uses,
             "unshared": self.unshared,
             "builtin_judge": self.judge == BUILTIN,
             "self_judged": self.self_judged,

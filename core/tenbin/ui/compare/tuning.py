@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
+from tenbin.report.verdict import reuse_line
 from tenbin.store import Run, Store, get_run
 from tenbin.store.tunings import Tuning, find_tuning, tunings_of
 from tenbin.ui.access import can_edit
@@ -83,11 +84,10 @@ def _outcome(store: Store, tuning: Tuning, shown: Run) -> None:
 
     if not (outcome := read_outcome(store, tuning)):
         return
-    icons = {"better": "check_circle", "not_better": "info", "unfinished": "pause_circle"}
-    with st.expander(plain(words.headline(outcome)), icon=f":material/{icons[outcome.verdict]}:"):
+    with st.expander(plain(words.headline(outcome))):
         st.text("\n".join(words.detail_lines(outcome)))
         if tuning.proposals:
-            html(render("table", header=words.table_header(), rows=words.table_rows(outcome)))
+            html(render("proposals", header=words.table_header(), rows=words.table_rows(outcome)))
         if outcome.better:
             st.caption(t("To use it, give the variant these keys:"))
             st.code(words.prompt_yaml(outcome), "yaml", wrap_lines=True)
@@ -96,8 +96,8 @@ def _outcome(store: Store, tuning: Tuning, shown: Run) -> None:
                 link_to("compare", t("Open the comparison on the untouched questions"), **_view(tuning))
             if tuning.race and tuning.race != shown.id:
                 link_to("compare", t("Open the race"), run=tuning.race)
-    for line in words.warning_lines(tuning):
-        st.warning(plain(line), icon=":material/warning:")
+    if tuning.earlier_uses and tuning.confirmation != shown.id:  # there the verdict says it
+        st.warning(plain(reuse_line(tuning.earlier_uses)), icon=":material/warning:")
     if outcome.verdict == "unfinished" and can_edit():
         label = t("Resume the tuning")
         st.button(label, key="resume-tuning", icon=":material/play_arrow:", on_click=open_dialog, args=(tuning.id,))

@@ -7,7 +7,8 @@ import streamlit as st
 from tenbin.config import load_settings
 from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
-from tenbin.report.tuning import reuse_line, split_line
+from tenbin.report.tuning import split_line
+from tenbin.report.verdict import reuse_line
 from tenbin.store import Store, get_run, list_runs
 from tenbin.store.tunings import Tuning
 from tenbin.ui.dialogs import close_dialog, while_open

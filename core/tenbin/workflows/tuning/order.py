@@ -143,7 +143,8 @@ def read_order(
         wish | {"id": tuning_id, "seed": seed, "sizes": (len(learning), len(untouched)), "state": "stopped"}
     )
     corpora = {original.corpus: load_corpus(store, run.spec.corpora[original.corpus])} if original.corpus else {}
-    return Order(tuning, run, original, template, learning, untouched, _failures(store, evidence, info), corpora)
+    failures = _failures(store, evidence, info, side.variant)
+    return Order(tuning, run, original, template, learning, untouched, failures, corpora)
 
 
 def default_proposer(variant: Variant, metric: MetricInfo) -> str:
@@ -203,7 +204,7 @@ def _origin(store: Store, side: Side) -> tuple[Side, list[Question]]:
     return side, questions
 
 
-def _failures(store: Store, side: Side, metric: MetricInfo) -> list[Failure]:
+def _failures(store: Store, side: Side, metric: MetricInfo, name: str) -> list[Failure]:
     """One for each failed question of the tuning part. The untouched part's answers are never loaded."""
     questions = load_questions(store, side.run.spec.dataset)
     positions = [position for position, question in enumerate(questions) if not is_untouched(question)]
@@ -217,7 +218,7 @@ def _failures(store: Store, side: Side, metric: MetricInfo) -> list[Failure]:
             "Run {run} has no {metric} score for '{name}' in the tuning part. Finish that run first.",
             run=side.run.id,
             metric=metric.name,
-            name=side.variant,
+            name=name,
         )
     if metric.pass_mark is None:  # the worse half, less the perfect scores
         scored.sort(key=lambda pair: pair[1], reverse=not metric.higher_is_better)
@@ -229,7 +230,7 @@ def _failures(store: Store, side: Side, metric: MetricInfo) -> list[Failure]:
         raise InputError(
             "'{name}' fails {metric} on no question of the tuning part, so there is nothing to learn from. "
             "Add harder questions, or choose a metric that it fails.",
-            name=side.variant,
+            name=name,
             metric=metric.name,
         )
     failures = (Failure(questions[cell.position], cell) for cell in failed)

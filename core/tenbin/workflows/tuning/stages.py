@@ -9,7 +9,7 @@ from tenbin.config import load_settings
 from tenbin.config.paths import without_paths
 from tenbin.digest import digest
 from tenbin.errors import InputError, RunStopped, SetupError, TenbinError
-from tenbin.models.budget import is_budget_stop
+from tenbin.models.budget import BudgetSpent, is_budget_stop
 from tenbin.models.gateway import Gateway, check_models
 from tenbin.records import Progress, no_progress
 from tenbin.runs import Limits, Plan, resume_run
@@ -128,8 +128,8 @@ class _Stages:
         self._progress("Proposing", 0, 1)
         try:
             proposals = run_sync(ask())
-        except RunStopped as stop:
-            raise (self._out_of_budget() if is_budget_stop(str(stop)) else stop) from None
+        except BudgetSpent:
+            raise self._out_of_budget() from None
         self._progress("Proposing", 1, 1)
         if all(proposal.dropped == "failed" for proposal in proposals):
             raise RunStopped(
