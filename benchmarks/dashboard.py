@@ -2,8 +2,9 @@
 
     python -m benchmarks.dashboard [--scores 20000 200000] [--pages NAME ...] [--profile] [--no-browser]
 
-Each size is built in two shapes: two variants with many questions, and a sweep of 500 variants. Server times are
-those of the page's script, with its modules already imported. The cold start includes Python and every import.
+Each size is built in three shapes: two variants with many questions, a sweep of 500 variants, and 100 runs. Server
+times are those of the page's script, with its modules already imported. The cold start includes Python and every
+import.
 """
 
 import argparse
@@ -39,12 +40,9 @@ from tenbin.workflows.demo import project_file
 
 BUDGET = 0.5  # seconds
 METRICS = ["answer_correctness", "retrieval_correctness", "faithfulness"]
-SHAPES = {
-    "2 variants": {"variants": {"A": {}, "B": {"temperature": 0.5}}},
-    "500 variants": {
-        "sweep": {"chunk_size": list(range(100, 1100, 100)), "top_k": list(range(1, 11)), "seed": list(range(5))}
-    },
-}
+_PAIR = {"variants": {"A": {}, "B": {"temperature": 0.5}}}
+_SWEEP = {"sweep": {"chunk_size": list(range(100, 1100, 100)), "top_k": list(range(1, 11)), "seed": list(range(5))}}
+SHAPES = {"2 variants": (1, _PAIR), "500 variants": (1, _SWEEP), "100 runs": (100, _PAIR)}
 # The URL parameters of each page's main filters.
 FILTERS = {
     "compare": [
@@ -73,7 +71,7 @@ class Prose:
         return self._text[start : start + length]
 
 
-def build_store(home, scores, shape):
+def build_run(home, scores, shape):
     """One finished run with at least this many scores."""
     rng = np.random.default_rng(0)
     prose, store, run_id = Prose(rng), Store(home), new_run_id()
@@ -205,10 +203,11 @@ def main():
     options = parser.parse_args()
     config.set_option("server.address", "127.0.0.1")
     logging.disable(logging.WARNING)  # Streamlit warns of every call made outside a server
-    for scores, (title, shape) in itertools.product(options.scores, SHAPES.items()):
+    for scores, (title, (runs, shape)) in itertools.product(options.scores, SHAPES.items()):
         with tempfile.TemporaryDirectory() as home:
             os.environ["TENBIN_HOME"] = home
-            build_store(Path(home), scores, shape)
+            for _ in range(runs):
+                build_run(Path(home), scores // runs, shape)
             print(f"\n{scores:,} scores, {title}, {Store().path.stat().st_size / 1e6:,.0f} MB", flush=True)
             print(time_pages(options.pages, options.profile), flush=True)
             if not options.no_browser:
