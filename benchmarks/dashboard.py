@@ -53,6 +53,7 @@ FILTERS = {
         {"tab": "questions", "show": "fails_both", "page": "2"},
         {"tab": "questions", "q": "leave"},
     ],
+    "experiments": [{"page": "2"}, {"q": "bench"}, {"tab": "history"}],
     "leaderboard": [{"metric": "faithfulness"}, {"q": "top_k=3", "page": "2"}, {"tab": "effects"}, {"tab": "cost"}],
     "diagnosis": [{"tab": "questions"}, {"tab": "questions", "side": "b", "show": "5-5"}, {"tab": "suspects"}],
 }
