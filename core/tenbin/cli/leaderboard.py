@@ -6,7 +6,13 @@ import click
 
 from tenbin.cli.options import metric_option, open_run, run_option
 from tenbin.report import standings
-from tenbin.report.names import gap_text, level_text, level_title, mean_text
+from tenbin.report.names import (
+    gap_range_text,
+    gap_text,
+    level_interval_text,
+    level_title,
+    mean_text,
+)
 from tenbin.report.summary import text_table
 from tenbin.report.verdict import format_cost, metric_line
 from tenbin.store import Store
@@ -31,7 +37,7 @@ def _text(board: Leaderboard) -> str:
         [
             standings.effect_title(effect),
             gap_text(effect.difference, board.info),
-            standings.effect_range(effect, board.info),
+            gap_range_text(effect.ci, board.info),
             standings.effect_verdict(effect),
         ]
         for effect in board.effects
@@ -48,7 +54,7 @@ def _text(board: Leaderboard) -> str:
 def _row(board: Leaderboard, entry: Entry) -> list[str]:
     figures = ["-"] * 3
     if entry.result and entry.level:
-        value, low, high = (level_text(x, board.info) for x in (entry.level.value, *entry.level.ci))
-        figures = [f"{value} ({low} to {high})", mean_text(entry.result.mean.value), format_cost(entry.result.cost)]
+        level = level_interval_text(entry.level, board.info)
+        figures = [level, mean_text(entry.result.mean.value), format_cost(entry.result.cost)]
     words = [standings.standing_title(entry), standings.coverage_text(board, entry)]
     return [str(entry.rank or "-"), entry.variant, *figures, *words]

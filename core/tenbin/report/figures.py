@@ -5,13 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tenbin.analysis import Estimate
 from tenbin.report.i18n import t
-from tenbin.report.names import group_title, is_share, level_text, outcome_titles, short_names
+from tenbin.report.names import (
+    group_title,
+    is_share,
+    level_interval_text,
+    level_text,
+    outcome_titles,
+    short_names,
+)
 from tenbin.report.selection import Bins
 from tenbin.report.theme import COLOUR_A, COLOUR_B, INK, LINE, NEUTRAL, chart_text, new_figure
 from tenbin.report.verdict import side_names
-from tenbin.workflows.compare import Comparison, SideResult
+from tenbin.workflows.compare import Comparison
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -22,10 +28,6 @@ _OUTCOME_COLOURS = {"worse": COLOUR_A, "same": NEUTRAL, "better": COLOUR_B}
 _NAME_LENGTH = 28
 
 
-def level(result: SideResult) -> Estimate:
-    return result.rate or result.mean
-
-
 def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
     """A's and B's pass rate, or mean, with intervals, in each group. A click gives {"group", "side"}."""
     first = next(iter(groups.values()))
@@ -33,8 +35,7 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
     floor = 0 if info.pass_mark is not None or not np.isfinite(info.low) else info.low
     traces, values = [], []
     for letter, bar in _side_bars(first).items():
-        levels = [level(getattr(group, letter)) for group in groups.values()]
-        texts = [[level_text(value, info) for value in (each.value, *each.ci)] for each in levels]
+        levels = [getattr(group, letter).level for group in groups.values()]
         traces.append(
             bar
             | {
@@ -48,14 +49,14 @@ def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
                     "color": LINE,
                     "thickness": 1.5,
                 },
-                "hovertext": [t("{value} ({low} to {high})", value=v, low=low, high=high) for v, low, high in texts],
+                "hovertext": [level_interval_text(each, info) for each in levels],
                 "customdata": [{"group": label, "side": letter} for label in groups],
             }
         )
         # Beside the chart, where no interval runs through them.
         beside = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 4, "showarrow": False, "font": {"size": 14}}
         offset = -0.2 if letter == "a" else 0.2
-        values += [beside | {"y": row + offset, "text": text} for row, (text, _, _) in enumerate(texts)]
+        values += [beside | {"y": row + offset, "text": level_text(it.value, info)} for row, it in enumerate(levels)]
     if is_share(info):
         scale: dict[str, Any] = {"range": [0, 1.02], "tickformat": ".0%"}
     else:

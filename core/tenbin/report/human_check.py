@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from tenbin.analysis import Estimate
 from tenbin.report.i18n import t
+from tenbin.report.names import interval_text
 from tenbin.workflows.review.check import HumanCheck
 
 if TYPE_CHECKING:
@@ -14,10 +15,7 @@ FEW = 30
 
 
 def figure_text(estimate: Estimate | None, form: str = ".1%") -> str:
-    if estimate is None:
-        return t("undefined")
-    value, low, high = (format(x, form) for x in (estimate.value, *estimate.ci))
-    return t("{value} ({low} to {high})", value=value, low=low, high=high)
+    return t("undefined") if estimate is None else interval_text(estimate, lambda value: format(value, form))
 
 
 def check_lines(check: HumanCheck | None, a: str, b: str) -> list[str]:

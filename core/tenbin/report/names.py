@@ -1,7 +1,12 @@
 """What things are called on screen."""
 
+from collections.abc import Callable
+from functools import partial
+
+from tenbin.analysis import Estimate, Interval
 from tenbin.records import MetricInfo, Score
 from tenbin.report.i18n import t
+from tenbin.store import Run
 from tenbin.store.notes import Choice
 
 
@@ -41,6 +46,19 @@ def gap_text(value: float, metric: MetricInfo) -> str:
     return t("{gap:+.1f} pt", gap=value * 100) if is_share(metric) else mean_text(value, "+")
 
 
+def interval_text(estimate: Estimate, show: Callable[[float], str]) -> str:
+    value, low, high = map(show, (estimate.value, *estimate.ci))
+    return t("{value} ({low} to {high})", value=value, low=low, high=high)
+
+
+def level_interval_text(level: Estimate, metric: MetricInfo) -> str:
+    return interval_text(level, partial(level_text, metric=metric))
+
+
+def gap_range_text(ci: Interval, metric: MetricInfo) -> str:
+    return t("{low} to {high}", low=gap_text(ci[0], metric), high=gap_text(ci[1], metric))
+
+
 def mean_text(value: float, sign: str = "") -> str:
     return f"{value:{sign}.{2 if abs(value) >= 1 else 3}f}"
 
@@ -49,6 +67,15 @@ def level_title(metric: MetricInfo) -> str:
     if metric.baseline is not None:
         return t("Win rate")
     return t("Mean score") if metric.pass_mark is None else t("Pass rate")
+
+
+def state_title(run: Run) -> str:
+    return {
+        "running": t("still running"),
+        "stopped": t("stopped early"),
+        "interrupted": t("interrupted"),
+        "finished": t("finished"),
+    }[run.state]
 
 
 def column_title(name: str) -> str:

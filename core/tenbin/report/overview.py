@@ -7,7 +7,13 @@ from markupsafe import Markup
 
 from tenbin.report.i18n import retold, t
 from tenbin.report.markup import render
-from tenbin.report.names import level_text, level_title, metric_title
+from tenbin.report.names import (
+    level_interval_text,
+    level_text,
+    level_title,
+    metric_title,
+    state_title,
+)
 from tenbin.report.settings import setting_title
 from tenbin.report.theme import ACCENT, LINE, new_figure
 from tenbin.report.verdict import format_cost
@@ -25,7 +31,7 @@ def headline_html(headline: Headline, started: str) -> Markup:
     facts = [
         started,
         run.id,
-        t("{count:,} questions", count=run.spec.size),
+        t("{n:,} questions", n=run.spec.size),
         t("cost {cost}", cost=format_cost(run.cost)),
     ]
     return render(
@@ -42,11 +48,11 @@ def headline_html(headline: Headline, started: str) -> Markup:
 def step_html(step: Step, number: int, started: str) -> Markup:
     titles = {"questions": t("Questions"), "judge": t("Judge")}
     changed = ", ".join(titles.get(key) or setting_title(key) for key in step.changed)
-    facts = [started, step.run.id, t("{count:,} questions", count=step.n)]
+    facts = [started, step.run.id, t("{n:,} questions", n=step.n)]
     if number > 1:
         facts.append(t("changed: {settings}", settings=changed) if changed else t("nothing changed"))
     tags = [] if step.run.complete else [_state(step.run)]
-    title = f"#{number} · {_with_interval(step)}"
+    title = f"#{number} · {level_interval_text(step.level, step.metric)}"
     return render("headline", title=title, tags=tags, verdict=None, result=None, facts=facts, message=None)
 
 
@@ -70,7 +76,10 @@ def history_figure(steps: Sequence[Step], times: Sequence[str]) -> "Figure":
         "line": {"color": ACCENT},
         "marker": {"size": 10},
         "hoverinfo": "text",
-        "hovertext": [point and f"{times[point[0] - 1]}<br>{_with_interval(point[1])}" for point in points],
+        "hovertext": [
+            point and f"{times[point[0] - 1]}<br>{level_interval_text(point[1].level, point[1].metric)}"
+            for point in points
+        ],
     }
     return new_figure(
         trace,
@@ -80,16 +89,10 @@ def history_figure(steps: Sequence[Step], times: Sequence[str]) -> "Figure":
     )
 
 
-def _with_interval(step: Step) -> str:
-    value, low, high = (level_text(each, step.metric) for each in (step.level.value, *step.level.ci))
-    return t("{value} ({low} to {high})", value=value, low=low, high=high)
-
-
 def _state(run: Run) -> Tag:
-    if run.state == "finished":
-        return (t("{count:,} unscored", count=run.unscored), "fail") if run.unscored else (t("finished"), "")
-    states = {"running": t("still running"), "stopped": t("stopped early"), "interrupted": t("interrupted")}
-    return states[run.state], "" if run.state == "running" else "fail"
+    if run.state == "finished" and run.unscored:
+        return t("{n:,} unscored", n=run.unscored), "fail"
+    return state_title(run), "" if run.state in ("running", "finished") else "fail"
 
 
 def _target(headline: Headline) -> list[Tag]:

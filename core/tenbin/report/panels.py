@@ -10,26 +10,36 @@ from markupsafe import Markup
 from tenbin.config import Variant
 from tenbin.report.cards import Column, card_html
 from tenbin.report.diff import mark_differences
-from tenbin.report.figures import level
 from tenbin.report.findings import duel_lines
 from tenbin.report.human_check import check_lines
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
-from tenbin.report.names import choice_titles, gap_text, group_title, level_text, mean_text, short_names
+from tenbin.report.names import (
+    choice_titles,
+    gap_range_text,
+    gap_text,
+    group_title,
+    interval_text,
+    level_text,
+    mean_text,
+    short_names,
+)
 from tenbin.report.selection import outcomes
+from tenbin.report.settings import setting_title
 from tenbin.report.verdict import (
     caveat_lines,
     format_cost,
     format_seconds,
+    metric_line,
     questions_needed_line,
     side_names,
-    supporting_lines,
     verdict_sentence,
 )
 from tenbin.store import Store, load_cells
 from tenbin.store.browse import questions_at
 from tenbin.store.notes import Decision, Note, list_decisions, list_notes
 from tenbin.workflows.compare import Comparison, Side, SideResult
+from tenbin.workflows.sides import direction
 
 _TEMPLATE_KEYS = ("system", "prompt")
 
@@ -39,17 +49,17 @@ def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
     low, high = comparison.ci
     reach = 1.1 * max(abs(low), abs(high))
     # The gauge has B's side on the right, whichever way the metric points.
-    upward = comparison.info.pass_mark is not None or comparison.info.higher_is_better
-    start, point, end = sorted(50 + (50 if upward else -50) * x / reach for x in (low, comparison.difference, high))
+    half = 50 * direction(comparison.info)
+    start, point, end = sorted(50 + half * x / reach for x in (low, comparison.difference, high))
     return render(
         "verdict",
         comparison=comparison,
         names=names,
         sentence=verdict_sentence(comparison),
-        sides=zip("ab", names, (level(comparison.a), level(comparison.b)), strict=True),
+        sides=zip("ab", names, (comparison.a.level, comparison.b.level), strict=True),
         gauge={"start": start, "point": point, "end": end},
         small_print=[
-            supporting_lines(comparison)[0],
+            metric_line(comparison.info),
             *duel_lines(comparison.findings),
             questions_needed_line(comparison),
         ],
@@ -73,14 +83,13 @@ def groups_html(title: str, groups: Mapping[str, Comparison]) -> Markup:
     rows = []
     for label, group in groups.items():
         sides = (group.a, group.b)
-        low, high = (gap_text(end, group.info) for end in group.ci)
         rows.append(
             [
                 group_title(label),
                 f"{group.n:,}",
-                *(level_text(level(side).value, group.info) for side in sides),
+                *(level_text(side.level.value, group.info) for side in sides),
                 gap_text(group.difference, group.info),
-                t("{low} to {high}", low=low, high=high),
+                gap_range_text(group.ci, group.info),
                 " / ".join(format_cost(side.cost) for side in sides),
                 " / ".join(format_seconds(side.latency) for side in sides),
             ]
@@ -94,9 +103,8 @@ def differences_html(comparison: Comparison) -> Markup:
     a, b = (side.run.spec.variants[side.variant] for side in sides)
     changed = [key for key in Variant.model_fields if getattr(a, key) != getattr(b, key)]
     rows = [(key, _setting(getattr(a, key)), _setting(getattr(b, key))) for key in changed if key not in _TEMPLATE_KEYS]
-    titles = {"system": t("System prompt"), "prompt": t("Prompt")}
     texts = [
-        (titles[key], mark_differences(getattr(a, key) or "", getattr(b, key) or ""))
+        (setting_title(key), mark_differences(getattr(a, key) or "", getattr(b, key) or ""))
         for key in _TEMPLATE_KEYS
         if key in changed
     ]
@@ -153,8 +161,7 @@ def decisions_on(store: Store, comparison: Comparison) -> list[Decision]:
 
 
 def _figures(result: SideResult) -> dict[str, str]:
-    mean, low, high = map(mean_text, (result.mean.value, *result.mean.ci))
-    figures = {t("Mean score"): t("{value} ({low} to {high})", value=mean, low=low, high=high)}
+    figures = {t("Mean score"): interval_text(result.mean, mean_text)}
     if result.target is not None:
         figures[t("Target: a mean of {target:g}", target=result.target)] = (
             t("met") if result.target_met else t("missed")

@@ -1,8 +1,7 @@
 """A leaderboard in words, for the CLI and the dashboard. All of it is plain text."""
 
-from tenbin.records import MetricInfo
 from tenbin.report.i18n import t
-from tenbin.report.names import gap_text, level_text
+from tenbin.report.names import level_text
 from tenbin.report.verdict import builtin_judge_line, incomplete_line
 from tenbin.workflows.effects import BASE, Effect
 from tenbin.workflows.leaderboard import Caveat, Entry, Leaderboard
@@ -102,7 +101,3 @@ def effect_title(effect: Effect) -> str:
 
 def effect_verdict(effect: Effect) -> str:
     return {True: t("better"), False: t("worse"), None: t("undecided")}[effect.better]
-
-
-def effect_range(effect: Effect, info: MetricInfo) -> str:
-    return t("{low} to {high}", low=gap_text(effect.ci[0], info), high=gap_text(effect.ci[1], info))

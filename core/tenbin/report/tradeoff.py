@@ -11,7 +11,8 @@ from tenbin.report.names import level_text, level_title
 from tenbin.report.standings import standing_title
 from tenbin.report.theme import ACCENT, INK, LINE, NEUTRAL, chart_text, new_figure
 from tenbin.report.verdict import format_cost, format_seconds
-from tenbin.workflows.leaderboard import Entry, Leaderboard, direction
+from tenbin.workflows.leaderboard import Entry, Leaderboard
+from tenbin.workflows.sides import direction
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -2,12 +2,11 @@
 
 import math
 
-from tenbin.analysis import Estimate
 from tenbin.records import MetricInfo
 from tenbin.report.findings import criterion_lines, duel_lines
 from tenbin.report.human_check import check_lines
 from tenbin.report.i18n import retold, t
-from tenbin.report.names import is_share
+from tenbin.report.names import interval_text, is_share, mean_text, state_title
 from tenbin.store import Run
 from tenbin.workflows.compare import Caveat, Comparison, SideResult
 
@@ -112,11 +111,10 @@ def incomplete_line(run: Run) -> str | None:
             run=run.id,
             unscored=run.unscored,
         )
-    states = {"running": t("still running"), "stopped": t("stopped early"), "interrupted": t("interrupted")}
     line = t(
         "Run {run} is incomplete ({state}): it has {answered:,} of {planned:,} answers.",
         run=run.id,
-        state=states[run.state],
+        state=state_title(run),
         answered=run.answered,
         planned=run.planned,
     )
@@ -151,11 +149,7 @@ def format_cost(dollars: float | None) -> str:
 
 
 def _level(result: SideResult) -> str:
-    return f"{result.rate.value:.1%}" if result.rate else _score(result.mean.value)
-
-
-def _score(value: float, sign: str = "") -> str:
-    return f"{value:{sign}.{2 if abs(value) >= 1 else 3}f}"
+    return f"{result.rate.value:.1%}" if result.rate else mean_text(result.mean.value)
 
 
 def metric_line(info: MetricInfo) -> str:
@@ -177,7 +171,7 @@ def _difference_lines(comparison: Comparison) -> list[str]:
     else:
         p = "p < 0.001" if comparison.p_value < 0.001 else f"p = {_p_digits(comparison.p_value)}"
     means = comparison.mean_difference
-    mean, low, high = (_score(value, "+") for value in (means.value, *means.ci))
+    mean, low, high = (mean_text(value, "+") for value in (means.value, *means.ci))
     figures = {"a": a, "b": b, "value": mean, "low": low, "high": high}
     if comparison.info.pass_mark is None:
         return [t("Mean score, {b} minus {a}: {value} (95% interval {low} to {high}; {p}).", **figures, p=p)]
@@ -201,15 +195,10 @@ def _p_digits(p_value: float) -> str:
     return f"{int(p_value * 1000 + 1e-9) / 1000:.3f}"
 
 
-def _with_interval(estimate: Estimate, *, percent: bool) -> str:
-    value, low, high = (f"{x:.1%}" if percent else _score(x) for x in (estimate.value, *estimate.ci))
-    return t("{value} ({low} to {high})", value=value, low=low, high=high)
-
-
 def _side_lines(name: str, result: SideResult) -> list[str]:
-    mean = _with_interval(result.mean, percent=False)
+    mean = interval_text(result.mean, mean_text)
     if result.rate:
-        rate = _with_interval(result.rate, percent=True)
+        rate = interval_text(result.rate, "{:.1%}".format)
         lines = [t("{name}: pass rate {rate}, mean score {mean}.", name=name, rate=rate, mean=mean)]
     else:
         lines = [t("{name}: mean score {mean}.", name=name, mean=mean)]
@@ -218,7 +207,9 @@ def _side_lines(name: str, result: SideResult) -> list[str]:
     elif result.target is not None:
         lines.append(t("{name} misses the target, a mean of {target:g}.", name=name, target=result.target))
     if result.by_repeat:
-        low, high = (f"{x:.1%}" if result.rate else _score(x) for x in (min(result.by_repeat), max(result.by_repeat)))
+        low, high = (
+            f"{x:.1%}" if result.rate else mean_text(x) for x in (min(result.by_repeat), max(result.by_repeat))
+        )
         lines.append(
             t(
                 "{name}: its {repeats} repeats range from {low} to {high}. Questions where they disagree: {n:,}.",

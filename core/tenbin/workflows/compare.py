@@ -30,6 +30,8 @@ from tenbin.workflows.sides import (
     Side,
     SideResult,
     SideScores,
+    direction,
+    level_scale,
     load_scores,
     open_rows,
     shared_positions,
@@ -240,12 +242,13 @@ def _compare(
     means = paired_difference(
         scores_a.values[paired], scores_b.values[paired], info.low, info.high, higher_is_better=info.higher_is_better
     )
+    scale, upward = level_scale(info), direction(info) > 0
     if info.pass_mark is None:
-        test, scale, upward = means, (info.low, info.high), info.higher_is_better
+        test = means
         outcomes = (scores_a.repeat_values, scores_b.repeat_values)
         changes = scores_b.values - scores_a.values if upward else scores_a.values - scores_b.values
     else:
-        test, scale, upward = paired_difference(scores_a.passes[paired], scores_b.passes[paired]), (0, 1), True
+        test = paired_difference(scores_a.passes[paired], scores_b.passes[paired])
         outcomes = (scores_a.repeat_passes, scores_b.repeat_passes)
         changes = scores_b.passes - scores_a.passes
     least, greatest = (

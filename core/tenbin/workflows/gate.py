@@ -10,7 +10,7 @@ from tenbin.analysis.power import questions_to_rule_out
 from tenbin.errors import InputError
 from tenbin.store import Store, find_run, get_run
 from tenbin.workflows.compare import Comparison, Side, compare_sides
-from tenbin.workflows.sides import load_scores, meets_target, open_rows
+from tenbin.workflows.sides import direction, level_scale, load_scores, meets_target, open_rows
 
 Outcome = Literal["passed", "worse", "target missed", "not shown safe"]
 
@@ -74,13 +74,12 @@ class Gate:
 
     @property
     def _point(self) -> float:
-        info = self.comparison.info
-        return (info.high - info.low if info.pass_mark is None else 1) / 100
+        low, high = level_scale(self.comparison.info)
+        return (high - low) / 100
 
     @property
     def _sign(self) -> int:
-        info = self.comparison.info
-        return 1 if info.pass_mark is not None or info.higher_is_better else -1
+        return direction(self.comparison.info)
 
     def _largest_drop(self, test: Difference) -> float:
         return -min(self._sign * end for end in test.ci) / self._point

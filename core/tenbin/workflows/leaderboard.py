@@ -7,13 +7,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tenbin.analysis import ALPHA, Estimate, Floats, Interval, extreme_cases
+from tenbin.analysis import ALPHA, Estimate, Floats, extreme_cases
 from tenbin.analysis.ranking import Challenge, adjusted_means, challenges, rival_p
 from tenbin.config import BUILTIN
 from tenbin.records import MetricInfo
 from tenbin.store import Run, Store, find_run
 from tenbin.workflows.effects import Effect, sweep_effects
-from tenbin.workflows.sides import Side, SideResult, SideScores, load_scores, open_rows, summarize
+from tenbin.workflows.sides import (
+    Side,
+    SideResult,
+    SideScores,
+    direction,
+    level_scale,
+    load_scores,
+    open_rows,
+    summarize,
+)
 
 # best:           every other ranked variant is shown to be behind
 # contender:      not distinguishable from the best
@@ -69,7 +78,7 @@ class Entry:
     @property
     def level(self) -> Estimate | None:
         """The pass rate, or the mean for a metric with no pass mark."""
-        return (self.result.rate or self.result.mean) if self.result else None
+        return self.result.level if self.result else None
 
     def to_dict(self) -> dict[str, Any]:
         own = ("variant", "rank", "standing", "n", "adjusted", "beaten_by", "p_value")
@@ -162,15 +171,6 @@ def rank_run(store: Store, run: Run, metric: str | None = None) -> Leaderboard:
         "self_judged": any(entry.side.judged_by_itself(info) for entry in entries if entry.n),
     }
     return Leaderboard(run, info, (*ranked, *partial, *empty), tuple(name for name in holds if holds[name]))
-
-
-def direction(info: MetricInfo) -> int:
-    """1 where a higher level is better, else -1. More passes are always better."""
-    return 1 if info.pass_mark is not None or info.higher_is_better else -1
-
-
-def level_scale(info: MetricInfo) -> Interval:
-    return (info.low, info.high) if info.pass_mark is None else (0, 1)
 
 
 def _unranked(side: Side, scores: SideScores, info: MetricInfo) -> Entry:

@@ -10,7 +10,7 @@ from tenbin.config import Variant
 from tenbin.records import MetricInfo
 from tenbin.store import Run, ScoreGrid, Store
 from tenbin.store.overview import scored_grids
-from tenbin.workflows.sides import Mask, meets_target
+from tenbin.workflows.sides import Mask, direction, level_scale, meets_target
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Headline:
     @property
     def leader(self) -> str:
         """The variant that stands highest, among those that a race kept. Chance may have put it there."""
-        upward = self.metric.pass_mark is not None or self.metric.higher_is_better
-        return max(self.levels, key=lambda name: (name not in self.run.dropped, self.levels[name] * (upward or -1)))
+        sign = direction(self.metric)
+        return max(self.levels, key=lambda name: (name not in self.run.dropped, sign * self.levels[name]))
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def variant_history(store: Store, runs: Sequence[Run], variant: str, metric: str
         outcomes = question_means(_outcomes(grid)[grid.variants.index(variant)])
         if len(scored := outcomes[~np.isnan(outcomes)]):
             changed = _changes(steps[-1], run, info, variant) if steps else []
-            steps.append(Step(run, info, len(scored), estimate_mean(scored, *_scale(info)), changed))
+            steps.append(Step(run, info, len(scored), estimate_mean(scored, *level_scale(info)), changed))
     return steps
 
 
@@ -82,9 +82,7 @@ def _headline(run: Run, grids: Sequence[ScoreGrid]) -> Headline:
     test = None
     if len(first.variants) == 2 and not run.spec.experiment.race and _paired(first).any():
         a, b = outcomes.values()
-        test = paired_difference(
-            a, b, *_scale(info), higher_is_better=info.pass_mark is not None or info.higher_is_better
-        )
+        test = paired_difference(a, b, *level_scale(info), higher_is_better=direction(info) > 0)
     targets = run.spec.experiment.target
     verdicts: dict[str, list[bool]] = {}
     for grid in grids:
@@ -111,10 +109,6 @@ def _head_to_head(grid: ScoreGrid) -> ScoreGrid:
 
 def _outcomes(grid: ScoreGrid) -> Floats:
     return grid.values if grid.metric.pass_mark is None else grid.passed
-
-
-def _scale(metric: MetricInfo) -> tuple[float, float]:
-    return (metric.low, metric.high) if metric.pass_mark is None else (0, 1)
 
 
 def _paired(grid: ScoreGrid) -> Mask:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tenbin.analysis import Estimate, Floats, estimate_mean, question_means
+from tenbin.analysis import Estimate, Floats, Interval, estimate_mean, question_means
 from tenbin.errors import unknown_name
 from tenbin.records import MetricInfo
 from tenbin.store import Run, Status, Store, load_questions, score_grid, usage_grid
@@ -85,6 +85,11 @@ class SideResult:
     def variant(self) -> str:
         return self.side.variant
 
+    @property
+    def level(self) -> Estimate:
+        """The pass rate, or the mean for a metric with no pass mark."""
+        return self.rate or self.mean
+
 
 def shared_positions(store: Store, a: Run, b: Run) -> tuple[Positions, Positions]:
     """Where the same questions stand in each run. A question that is listed twice pairs once for each copy."""
@@ -145,6 +150,16 @@ def summarize(side: Side, scores: SideScores, paired: Mask, metric: MetricInfo) 
         cost=_known(np.mean(counted.costs[scored])),
         latency=_known(np.median(counted.latencies[scored])),
     )
+
+
+def direction(info: MetricInfo) -> int:
+    """1 where a higher level is better, else -1. More passes are always better."""
+    return 1 if info.pass_mark is not None or info.higher_is_better else -1
+
+
+def level_scale(info: MetricInfo) -> Interval:
+    """The ends of what a comparison is decided on: the pass rate, else the score."""
+    return (info.low, info.high) if info.pass_mark is None else (0, 1)
 
 
 def meets_target(mean: float, target: float, metric: MetricInfo) -> bool:
