@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tenbin.cli.running import limit_options, progress_bars
+from tenbin.cli.running import estimate_option, limit_options, progress_bars
 from tenbin.config.bakeoff import load_bake_off
 from tenbin.report.agreement import choice_lines, criterion_rows, standing_rows
 from tenbin.report.summary import estimate_summary, text_table
@@ -16,7 +16,7 @@ from tenbin.workflows.review.bakeoff import bake_off, estimate_bake_off, plan_ba
 
 @click.command("bakeoff")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--estimate", is_flag=True, help="Print calls, tokens and cost, and pay for nothing.")
+@estimate_option
 @click.option("--json", "as_json", is_flag=True, help="Print the figures, and each judge's keys, as JSON.")
 @limit_options
 def command(file: Path, estimate: bool, as_json: bool, budget: float | None, concurrency: int | None) -> None:

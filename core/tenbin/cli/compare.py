@@ -4,7 +4,7 @@ import json
 
 import click
 
-from tenbin.cli.options import metric_option, open_run, run_option
+from tenbin.cli.options import metric_option, open_run, run_a_option, run_option
 from tenbin.report.verdict import verdict_text
 from tenbin.store import Store, get_run
 from tenbin.workflows.compare import Side, compare_sides
@@ -16,7 +16,7 @@ from tenbin.workflows.compare import Side, compare_sides
 @click.argument("b")
 @metric_option
 @run_option
-@click.option("--run-a", metavar="ID", help="Take A from this earlier run, of any experiment.")
+@run_a_option
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def command(
     experiment: str, a: str, b: str, metric: str | None, run_id: str | None, run_a: str | None, as_json: bool

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tenbin.cli.running import limit_options, progress_bars
+from tenbin.cli.running import estimate_option, limit_options, progress_bars
 from tenbin.models.gateway import Limits
 from tenbin.report.datasets import check_output, generation_lines, redrafting_note, save_output, write_questions
 from tenbin.report.summary import estimate_summary
@@ -30,7 +30,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 @click.option("--existing", type=_PATH, multiple=True, metavar="FILE", help="A dataset whose questions not to repeat.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Another seed asks about other places.")
-@click.option("--estimate", is_flag=True, help="Print calls, tokens and cost, and pay for nothing.")
+@estimate_option
 @limit_options
 def command(
     documents: Path,

@@ -6,6 +6,7 @@ from tenbin.report.verdict import incomplete_line
 from tenbin.store import Run, Store, find_run
 
 run_option = click.option("--run", "run_id", metavar="ID", help="A run from `tenbin runs`. By default, the latest.")
+run_a_option = click.option("--run-a", metavar="ID", help="Take A from this earlier run, of any experiment.")
 metric_option = click.option("--metric", metavar="NAME", help="By default, the experiment's first metric.")
 
 

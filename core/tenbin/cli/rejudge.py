@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tenbin.cli.options import run_option
-from tenbin.cli.running import finish, limit_options, progress_bars
+from tenbin.cli.running import estimate_option, finish, limit_options, progress_bars
 from tenbin.report.summary import estimate_summary
 from tenbin.runs import Limits, estimate_plan, run_plan
 from tenbin.store import Store, find_run
@@ -24,7 +24,7 @@ from tenbin.workflows.rejudging import rejudging_plan
 )
 @click.option("--model", metavar="MODEL", help="Judge every metric with this model.")
 @click.option("--from", "file", type=click.Path(path_type=Path), help="Take `judge` from this experiment file.")
-@click.option("--estimate", is_flag=True, help="Print calls, tokens and cost, and pay for nothing.")
+@estimate_option
 @click.option("--fresh", is_flag=True, help="Ask the judge again instead of using cached verdicts.")
 @limit_options
 def command(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tenbin.cli.options import metric_option, open_run, run_option
+from tenbin.cli.options import metric_option, open_run, run_a_option, run_option
 from tenbin.report.document import file_stem
 from tenbin.report.files import report_in, write_report
 from tenbin.store import Store, get_run
@@ -24,7 +24,7 @@ from tenbin.workflows.compare import Side, compare_sides
 )
 @metric_option
 @run_option
-@click.option("--run-a", metavar="ID", help="Take A from this earlier run, of any experiment.")
+@run_a_option
 @click.option("--by", metavar="COLUMN", help="The dataset column to break the result down by. By default, category.")
 @click.option("--lang", type=click.Choice(["en", "ja"]), default="en", show_default=True, help="The report's language.")
 def command(

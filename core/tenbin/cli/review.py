@@ -7,7 +7,7 @@ import click
 from tenbin.cli.options import run_option
 from tenbin.config import read_text
 from tenbin.errors import InputError
-from tenbin.report.i18n import language
+from tenbin.report.i18n import speaking
 from tenbin.report.labels import SHEET_FORMATS, write_sheet
 from tenbin.report.summary import text_table
 from tenbin.report.tables import format_of, replacing
@@ -94,12 +94,8 @@ def sheet(review: str, rater: str, output: Path, lang: Language) -> None:
         raise InputError("A sheet is an .xlsx or .csv file.")
     if output.is_file():
         raise InputError("{path} exists, and may hold someone's labels. Choose another name.", path=output)
-    token = language.set(lang)
-    try:
-        with replacing(output) as file:
-            write_sheet(store, get_review(store, review), rater, file, format)
-    finally:
-        language.reset(token)
+    with speaking(lang), replacing(output) as file:
+        write_sheet(store, get_review(store, review), rater, file, format)
     click.echo(f"Wrote {output}.", err=True)
 
 

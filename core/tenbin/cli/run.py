@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tenbin.cli.running import finish, limit_options, progress_bars
+from tenbin.cli.running import estimate_option, finish, limit_options, progress_bars
 from tenbin.cli.slack import slack_option
 from tenbin.report.summary import estimate_summary
 from tenbin.runs import Limits, estimate_plan, plan_file, run_plan
@@ -11,7 +11,7 @@ from tenbin.store import Store
 
 @click.command("run")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--estimate", is_flag=True, help="Print calls, tokens and cost, and pay for nothing.")
+@estimate_option
 @click.option("--fresh", is_flag=True, help="Ask the models again instead of using cached replies.")
 @limit_options
 @slack_option

@@ -17,6 +17,8 @@ from tenbin.store import Run, Store
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+estimate_option = click.option("--estimate", is_flag=True, help="Print calls, tokens and cost, and pay for nothing.")
+
 
 def limit_options(command: Command) -> Command:
     budget = click.option(

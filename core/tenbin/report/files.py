@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tenbin.report.export import export_run
+from tenbin.report.i18n import speaking
 from tenbin.report.tables import format_of, replacing
 from tenbin.store import Store, find_run
 from tenbin.text import Language
@@ -29,10 +30,6 @@ def write_report(comparison: "Comparison", output: str | Path, *, by: str | None
 
 def report_in(lang: Language, comparison: "Comparison", by: str | None) -> str:
     from tenbin.report.document import report_html
-    from tenbin.report.i18n import language
 
-    token = language.set(lang)
-    try:
+    with speaking(lang):
         return report_html(comparison.store or Store(), comparison, by)
-    finally:
-        language.reset(token)

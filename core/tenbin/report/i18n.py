@@ -1,6 +1,8 @@
 """Translation. English text is its own key; `locales/ja/*.yaml` maps it to Japanese."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -27,6 +29,16 @@ def t(template: str, /, **values: object) -> str:
     text = catalogue(language.get()).get(template, template)
     filled = {key: explain(value) if isinstance(value, TenbinError) else value for key, value in values.items()}
     return text.format(**filled) if values else text
+
+
+@contextmanager
+def speaking(target: Language) -> Iterator[None]:
+    """Within the block, text is in this language."""
+    token = language.set(target)
+    try:
+        yield
+    finally:
+        language.reset(token)
 
 
 def explain(error: TenbinError) -> str:
