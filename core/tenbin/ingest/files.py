@@ -103,6 +103,6 @@ def _not_text(path: Path) -> InputError:
 def write_whole(path: Path, data: bytes) -> None:
     """Whole or not at all, since another process may be reading."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid.uuid4().hex}")
+    draft = path.with_name(f".{uuid.uuid4().hex}")  # hidden, so that nobody who lists the folder takes it up
     draft.write_bytes(data)
     draft.replace(path)

@@ -21,6 +21,7 @@ from pydantic_core import to_json
 from tenbin.errors import InputError
 from tenbin.ingest import Structure, Table, question_row, read_documents, read_question_table, read_questions
 from tenbin.ingest.documents import Warn, logger
+from tenbin.ingest.files import write_whole
 from tenbin.records import Document, Progress, Question, no_progress
 from tenbin.store import Store
 from tenbin.workflows.demo import project_file
@@ -143,7 +144,7 @@ def set_columns(entry: Entry, columns: Mapping[str, str]) -> None:
     _check_writable(entry)
     with _paths_from(entry.path.parent):
         read_questions(entry.path, columns)
-    _replace(entry.path.with_name(_COLUMNS), to_json(columns))
+    write_whole(entry.path.with_name(_COLUMNS), to_json(columns))
 
 
 def save_questions(store: Store, name: str, questions: Sequence[Question], *, replace: bool = False) -> Entry:
@@ -234,12 +235,6 @@ def _write(folder: Path, name: str, content: bytes) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
-
-
-def _replace(path: Path, content: bytes) -> None:
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
-        draft.write(content)
-    Path(draft.name).replace(path)
 
 
 def _keep(store: Store, kind: Kind, staged: Path, replace: bool) -> Entry:
