@@ -2,11 +2,13 @@
 
 import ast
 import re
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from string import Formatter
 
 import pytest
+import yaml
 from jinja2 import Environment, nodes
 
 from tenbin.report.i18n import catalogue
@@ -75,6 +77,16 @@ def test_every_template_has_japanese():
 
 def test_translations_keep_their_placeholders():
     fail_on([text for text, japanese in catalogue("ja").items() if placeholders(text) != placeholders(japanese)])
+
+
+def test_no_template_has_two_translations():
+    found = defaultdict(set)
+    for path in ROOT.glob("core/tenbin/report/locales/ja/*.yaml"):
+        # As nodes, because loading would keep only the last of a key that one file repeats.
+        for key, value in yaml.compose(path.read_bytes(), yaml.CBaseLoader).value:
+            found[key.value].add(value.value)
+    assert found.keys() == catalogue("ja").keys()
+    fail_on([f"{text!r}: {sorted(japanese)}" for text, japanese in found.items() if len(japanese) > 1])
 
 
 def test_no_template_is_an_f_string():

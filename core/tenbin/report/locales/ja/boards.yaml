@@ -25,7 +25,7 @@
 "The variants were scored on different questions. Ranks go by figures adjusted for how hard each one's questions were, and tests use the questions that two variants share.": "採点できた質問がバリアントごとに異なります。順位は質問の難しさを補正した値で決め、検定には両方に共通する質問を使っています。"
 "The judge, {judge}, also wrote some variants' answers, and may favour them.": "ジャッジ（{judge}）と同じモデルで回答したバリアントがあり、採点が甘くなる可能性があります。"
 "Cost / answer": "費用 / 回答"
-"No variant matches": "該当するバリアントがありません"
+"No variant matches": "該当するバリアントはありません"
 "Search for a shorter part of its name.": "名前の一部だけで検索してみてください。"
 "Compare {b} with {a}": "{b} を {a} と比較"
 "Click a row to compare it. A variant is behind only if another beats it question by question, by more than luck explains among this many variants. Intervals that overlap do not decide it.": "行をクリックすると比較画面を開きます。「最良に及ばない」は、同じ質問で比べた差が、バリアントの数を考慮しても偶然では説明しにくい場合にだけ付きます。区間の重なりでは判断しません。"

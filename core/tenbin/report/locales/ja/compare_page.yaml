@@ -1,4 +1,4 @@
-"A (baseline)": "A（基準）"
+"A (baseline)": "A（ベースライン）"
 "A (from run {run})": "A（実行 {run}）"
 "B (candidate)": "B（候補）"
 "Take A from another run": "A を別の実行から選ぶ"
@@ -23,7 +23,7 @@
 "The statistics in full": "統計の詳細"
 "Click a bar to read its questions.": "棒をクリックすると、該当する質問を表示します。"
 "Score {score}: {n:,} answers": "スコア {score}：{n:,} 件"
-"pass mark": "合格ライン"
+"pass mark": "合格点"
 "target": "目標"
 "Target: a mean of {target:g}": "目標（平均 {target:g}）"
 "met": "達成"
@@ -73,7 +73,7 @@
 "With a note": "メモあり"
 "{n:,} of {total:,} questions, regressions first.": "{total:,} 問中 {n:,} 問を、悪化したものから順に表示しています。"
 "Clear the filters": "絞り込みを解除"
-"No question matches": "該当する質問がありません"
+"No question matches": "該当する質問はありません"
 "Clear the filters, or search for less.": "絞り込みを解除するか、検索語を減らしてください。"
 "Note": "メモ"
 "Add a note": "メモを追加"
@@ -84,7 +84,7 @@
 
 # The decision and the report
 "Decision": "結論"
-"What did you decide?": "どうすることにしましたか"
+"What did you decide?": "どう判断しましたか？"
 "Go with {name}": "{name} を採用する"
 "Gather more evidence": "さらに検証する"
 "Why?": "理由"

@@ -27,7 +27,7 @@
 "{name} misses the target, a mean of {target:g}.": "{name} は目標（平均 {target:g}）を達成していません。"
 "{name}: its {repeats} repeats range from {low} to {high}. Questions where they disagree: {n:,}.": "{name}：{repeats} 回の繰り返しの結果は {low}〜{high} で、回によって結果が変わった質問は {n:,} 問です。"
 "{name}, rows left out: {unscored:,} unscored, {pending:,} not yet run, {other:,} not applicable.": "{name} で集計から除いた行：未採点 {unscored:,} 件、未実行 {pending:,} 件、対象外 {other:,} 件"
-"{name}, per answer: cost {cost}, median time {time}.": "{name} の 1 回答あたり：費用 {cost}、応答時間の中央値 {time}"
+"{name}, per answer: cost {cost}, median time {time}.": "{name} の 1 回答あたり：費用 {cost}、回答時間の中央値 {time}"
 "{seconds:.2f} s": "{seconds:.2f} 秒"
 "unknown": "不明"
 
@@ -45,7 +45,7 @@
 "The judge, {judge}, grades its own model's answers in {name}, and may favour them.": "{name} の回答はジャッジ（{judge}）と同じモデルによるものなので、採点が甘くなる可能性があります。"
 
 # Comparisons that cannot be made
-"Runs {a} and {b} scored {metric} with different judges or rubrics, so their scores cannot be compared. Run both variants with the same judge.": "実行 {a} と {b} では {metric} のジャッジまたは採点基準が異なるため、スコアを比較できません。同じジャッジで両方を実行してください。"
+"Runs {a} and {b} scored {metric} with different judges or rubrics, so their scores cannot be compared. Run both variants with the same judge.": "実行 {a} と {b} では {metric} のジャッジまたはルーブリックが異なるため、スコアを比較できません。同じジャッジで両方を実行してください。"
 "Runs {a} and {b} share no question with the same wording and reference. Run both on one dataset.": "実行 {a} と {b} には、質問文と模範解答が一致する質問がありません。同じデータセットで両方を実行してください。"
 "{metric} does not apply to '{variant}' on any question. Choose another metric.": "「{variant}」には {metric} の対象になる質問がありません。別の指標を選んでください。"
 "No question has a {metric} score for both '{a}' and '{b}'. `tenbin export` shows the cause for each row, and running the experiment again retries them.": "「{a}」と「{b}」の両方で {metric} を採点できた質問がありません。行ごとの原因は `tenbin export` で確認できます。実験をもう一度実行すると再試行します。"
