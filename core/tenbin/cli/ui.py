@@ -9,7 +9,6 @@ from tenbin.config import load_settings
 from tenbin.config.settings import ROLES
 from tenbin.errors import InputError
 from tenbin.store import Store
-from tenbin.workflows.demo import project_file
 from tenbin.workflows.sharing import checked_url, create_link, live_links
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -23,10 +22,8 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 @click.option("--url", envvar="TENBIN_URL", help="Where others reach the dashboard, for the links of --share.")
 def command(port: int | None, no_browser: bool, share: bool, address: str | None, url: str | None) -> None:
     """Open the dashboard on the results in $TENBIN_HOME, by default .tenbin in this folder."""
-    from streamlit.web.cli import main as streamlit
-
     from tenbin.ui.access import is_loopback
-    from tenbin.ui.server import serve_links
+    from tenbin.ui.server import serve, serve_links
 
     address = address or (_EVERY_INTERFACE[0] if share else "127.0.0.1")
     sign_in = load_settings().access is not None
@@ -52,16 +49,14 @@ def command(port: int | None, no_browser: bool, share: bool, address: str | None
         return
     if address in _EVERY_INTERFACE:
         click.echo("Serving every interface. People sign in, with the roles under [access] in tenbin.toml.", err=True)
-    flags = [f"--{name}={value}" for name, value in options.items()]
-    streamlit(["run", str(project_file("app.py")), *flags], prog_name="streamlit")
+    serve(options)
 
 
 def _print_links(address: str, url: str | None, port: int) -> None:
-    from streamlit import get_option
+    from tenbin.ui.server import own_url
 
     host = socket.gethostname() if address in _EVERY_INTERFACE else f"[{address}]" if ":" in address else address
-    scheme = "https" if get_option("server.sslCertFile") else "http"
-    url = url or f"{scheme}://{host}:{port}/{get_option('server.baseUrlPath').strip('/')}"
+    url = url or own_url(host, port)
     store = Store()
     earlier = len(live_links(store.home))
     for role in ROLES:

@@ -1,4 +1,4 @@
-"""The web server of `tenbin ui --share`, which answers only those who hold a link."""
+"""The web server of `tenbin ui`. With --share it answers only those who hold a link."""
 
 import os
 import sys
@@ -13,6 +13,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+from streamlit.web.cli import main as streamlit_command
 
 from tenbin.config import home_folder
 from tenbin.report.i18n import language
@@ -23,6 +24,17 @@ from tenbin.workflows.sharing import TOKEN_PARAMETER, find_link
 
 _COOKIE_SECONDS = 30 * 24 * 60 * 60
 _UNCACHED = {"Cache-Control": "no-store"}
+
+
+def serve(options: Mapping[str, object]) -> None:
+    """Serve until interrupted, as `streamlit run app.py` would with these options."""
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    streamlit_command(["run", str(project_file("app.py")), *flags], prog_name="streamlit")
+
+
+def own_url(host: str, port: int) -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    return f"{scheme}://{host}:{port}/{st.get_option('server.baseUrlPath').strip('/')}"
 
 
 def serve_links(options: Mapping[str, object], announce: Callable[[int], None]) -> None:
