@@ -1,6 +1,6 @@
 from tenbin import ui
-from tenbin.report.board_panels import headline_html
 from tenbin.report.i18n import t
+from tenbin.report.leaderboard.panels import headline_html
 from tenbin.ui import boards, leaderboard
 
 board = leaderboard.choose_board(ui.start_page())

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tenbin.cli.options import metric_option, run_option
-from tenbin.report.labels import imported_line, write_history
+from tenbin.report.review.labels import imported_line, write_history
 from tenbin.report.tables import format_of, replacing
 from tenbin.store import Store
 from tenbin.workflows.review.importing import import_labels

@@ -5,7 +5,7 @@ import json
 import click
 
 from tenbin.cli.options import metric_option, open_run, run_option
-from tenbin.report import standings
+from tenbin.report.leaderboard import standings
 from tenbin.report.names import (
     gap_range_text,
     gap_text,

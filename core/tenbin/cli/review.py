@@ -8,7 +8,7 @@ from tenbin.cli.options import run_option
 from tenbin.config import read_text
 from tenbin.errors import InputError
 from tenbin.report.i18n import speaking
-from tenbin.report.labels import SHEET_FORMATS, write_sheet
+from tenbin.report.review.labels import SHEET_FORMATS, write_sheet
 from tenbin.report.summary import text_table
 from tenbin.report.tables import format_of, replacing
 from tenbin.store import Store

@@ -11,7 +11,6 @@ from tenbin.config import Variant
 from tenbin.report.cards import Column, card_html
 from tenbin.report.diff import mark_differences
 from tenbin.report.findings import duel_lines
-from tenbin.report.human_check import check_lines
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
 from tenbin.report.names import (
@@ -24,6 +23,7 @@ from tenbin.report.names import (
     mean_text,
     short_names,
 )
+from tenbin.report.review.human_check import check_lines
 from tenbin.report.selection import outcomes
 from tenbin.report.settings import setting_title
 from tenbin.report.verdict import (

@@ -4,9 +4,9 @@ import math
 
 from tenbin.records import MetricInfo
 from tenbin.report.findings import criterion_lines, duel_lines
-from tenbin.report.human_check import check_lines
 from tenbin.report.i18n import retold, t
 from tenbin.report.names import interval_text, is_share, mean_text, state_title
+from tenbin.report.review.human_check import check_lines
 from tenbin.store import Run
 from tenbin.workflows.compare import Caveat, Comparison, SideResult
 

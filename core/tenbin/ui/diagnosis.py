@@ -7,10 +7,10 @@ from typing import Literal
 import streamlit as st
 
 from tenbin.report import quadrants
-from tenbin.report.board_panels import banner_html
 from tenbin.report.cards import Column, card_html
 from tenbin.report.figures import COLOURS
 from tenbin.report.i18n import t
+from tenbin.report.leaderboard.panels import banner_html
 from tenbin.report.markup import render
 from tenbin.report.names import short_names
 from tenbin.report.verdict import incomplete_line

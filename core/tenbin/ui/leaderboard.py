@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from tenbin.report.board_panels import effects_html, ranking_html
 from tenbin.report.i18n import t
-from tenbin.report.tradeoff import Expense, bargain_line, expenses, frontier_html, tradeoff_figure
+from tenbin.report.leaderboard.panels import effects_html, ranking_html
+from tenbin.report.leaderboard.tradeoff import Expense, bargain_line, expenses, frontier_html, tradeoff_figure
 from tenbin.store import Store
 from tenbin.text import fold
 from tenbin.ui.caches import per_run

@@ -6,10 +6,10 @@ from typing import NoReturn
 import streamlit as st
 
 from tenbin.config import BUILTIN
-from tenbin.report import agreement as words
-from tenbin.report.agreement_figures import confusion_figure, difference_figure
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
+from tenbin.report.review import agreement as words
+from tenbin.report.review.figures import confusion_figure, difference_figure
 from tenbin.store import Run, Store
 from tenbin.store.labels import label_stamp
 from tenbin.ui.access import can_edit

@@ -12,8 +12,8 @@ from tenbin.config.bakeoff import BakeOff
 from tenbin.metrics.catalogue import STANDARD
 from tenbin.models.gateway import Limits
 from tenbin.records import MetricInfo
-from tenbin.report.agreement import choice_lines, criterion_rows, standing_rows
 from tenbin.report.i18n import t
+from tenbin.report.review.agreement import choice_lines, criterion_rows, standing_rows
 from tenbin.store import Run, Store, list_runs
 from tenbin.store.runs import stop_flag
 from tenbin.ui.dialogs import close_dialog, dialog, open_dialog, while_open

@@ -12,12 +12,12 @@ import streamlit as st
 
 from tenbin.errors import InputError
 from tenbin.ingest import TABLE_SUFFIXES
-from tenbin.report.agreement import scale_titles, task_title
 from tenbin.report.document import file_stem
-from tenbin.report.human_check import correction_lines
 from tenbin.report.i18n import t
-from tenbin.report.labels import SHEET_FORMATS, imported_line, write_history, write_sheet
 from tenbin.report.names import metric_title
+from tenbin.report.review.agreement import scale_titles, task_title
+from tenbin.report.review.human_check import correction_lines
+from tenbin.report.review.labels import SHEET_FORMATS, imported_line, write_history, write_sheet
 from tenbin.store import Run, Store
 from tenbin.store.labels import Review, delete_review, review_labels
 from tenbin.ui.access import visitor

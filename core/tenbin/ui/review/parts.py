@@ -7,10 +7,10 @@ import streamlit as st
 from markupsafe import Markup
 
 from tenbin.records import MetricInfo
-from tenbin.report.agreement import Rows
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
 from tenbin.report.names import metric_title
+from tenbin.report.review.agreement import Rows
 from tenbin.store import Run
 from tenbin.ui.display import empty_state, html
 from tenbin.ui.url import pick

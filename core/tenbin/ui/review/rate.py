@@ -5,9 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 from markupsafe import Markup
 
-from tenbin.report.agreement import level_titles, scale_titles, task_title
 from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
+from tenbin.report.review.agreement import level_titles, scale_titles, task_title
 from tenbin.store import Store
 from tenbin.store.labels import Label, Review, list_reviews, load_items
 from tenbin.ui.access import allows, vouched_name

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from tenbin.report.agreement import scale_titles, task_title
 from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
+from tenbin.report.review.agreement import scale_titles, task_title
 from tenbin.store import Run, Store
 from tenbin.ui.caches import per_run
 from tenbin.ui.display import plain

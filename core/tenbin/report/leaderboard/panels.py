@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from tenbin.analysis import Estimate, Interval
-from tenbin.report import standings
 from tenbin.report.i18n import t
+from tenbin.report.leaderboard import standings
 from tenbin.report.markup import render
 from tenbin.report.names import level_title
 from tenbin.report.verdict import format_cost, metric_line

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tenbin.report.agreement import level_titles
 from tenbin.report.i18n import t
+from tenbin.report.review.agreement import level_titles
 from tenbin.report.theme import ACCENT, INK, chart_text, new_figure
 from tenbin.workflows.review.agreement import Agreement
 

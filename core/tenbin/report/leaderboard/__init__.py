@@ -1,0 +1,1 @@
+"""A leaderboard in words, rows and charts."""
