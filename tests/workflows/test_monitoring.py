@@ -8,7 +8,7 @@ import tenbin
 from tenbin.config import dump_yaml
 from tenbin.errors import InputError
 from tenbin.store.monitors import list_alerts, list_monitors
-from tenbin.workflows.monitoring.history import change_effects, prompt_changes, tally
+from tenbin.workflows.monitoring.history import change_effects, daily_history, prompt_changes, tally
 from tests.endpoint import failure
 from tests.experiments import MODEL
 from tests.monitored import (
@@ -86,7 +86,9 @@ def test_another_judge_starts_its_own_series_and_raises_no_alert(endpoint, store
     watch(write_log(day(0, 20), "old.jsonl"))
     assert watch(write_log(day(1, 2)), judge="openai:gpt-4o").alerts == []
     assert totals() == {"passed": 20, "failed": 180}
-    assert [metric.judge for metric in list_monitors(store)[0].metrics] == ["openai:gpt-4o", MODEL]
+    new, old = list_monitors(store)[0].metrics
+    assert (new.judge, old.judge) == ("openai:gpt-4o", MODEL)
+    assert daily_history(store, "live", [old], "UTC", 1).trends[0].total == {"passed": 200}
 
 
 def test_a_drop_exits_with_1_and_is_posted_once(endpoint, cli, store, monkeypatch):

@@ -65,7 +65,7 @@ def read_log(path: Path, zone: tzinfo | None = None, columns: Mapping[str, str] 
     for column in filter(None, chosen.values()):
         if column_key(column) not in map(column_key, table.columns):
             raise unknown_name(path, column, table.columns)
-    matched = {name: column for name in groups if (column := _column(table, name, groups[name]))}
+    matched = {name: found for name in groups if (found := _column(table, name, groups[name]))}
     _join_day_and_clock(table, matched["time"])
     parsers: dict[str, Callable[[JsonValue], object]] = {
         "time": partial(parse_time, zone=zone),

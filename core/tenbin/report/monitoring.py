@@ -63,7 +63,7 @@ def watch_summary(watch: Watch) -> str:
     ]
     lines.append(
         t(
-            "{monitor}: {read:,} records read, {sampled:,} sampled, {new:,} new, {judged:,} judged now, for {cost}.",
+            "{monitor}: {read:,} read, {sampled:,} sampled, {new:,} new, {judged:,} judged now, for {cost}.",
             monitor=name,
             read=watch.read,
             sampled=watch.sampled,

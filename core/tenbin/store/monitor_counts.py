@@ -22,8 +22,9 @@ class Count(NamedTuple):
     records: int
 
 
-def time_span(store: Store, monitor: str) -> tuple[float, float] | None:
-    first, last = store.rows("SELECT min(time), max(time) FROM monitor_records WHERE monitor = ?", monitor)[0]
+def time_span(store: Store, monitor: str, versions: Sequence[str]) -> tuple[float, float] | None:
+    query = f"SELECT min(time), max(time) FROM monitor_scores WHERE monitor = ? AND {among('version')}"
+    [(first, last)] = store.rows(query, monitor, json_text(versions))
     return None if first is None else (first, last)
 
 

@@ -31,12 +31,11 @@ from tenbin.workflows.monitoring.history import (
     tally,
 )
 from tenbin.workflows.monitoring.keeping import keep_as_question
-from tenbin.workflows.monitoring.watch import find_monitor, remove_monitor
+from tenbin.workflows.monitoring.watch import remove_monitor
 
 _CHARTS_A_PAGE = 6
 _RECORDS_A_PAGE = 10
 _RECENT = 7 * 86_400
-_RECENT_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,8 @@ def choose_view(store: Store) -> View:
         length = ui.pick(t("Period"), "days", {str(n): t("{n} days", n=n) for n in (7, 14, 30, 90, 365)}, "30")
     with fourth:
         zone = ui.pick(t("Time zone"), "zone", _zones(), monitor.zone or st.context.timezone)
-    if not (history := _history(store, name, monitor.updated, tuple(it.version for it in metrics), zone, int(length))):
+    state = (monitor.updated, [metric.version for metric in metrics])
+    if not (history := _history(store, name, state, metrics, zone, int(length))):
         ui.empty_state(t("No records yet"), t("They appear once the log has some and the monitor has read it again."))
         st.stop()
     return View(store, monitor, metrics, history, list_alerts(store, name))
@@ -73,8 +73,12 @@ def choose_view(store: Store) -> View:
 
 def recent_alerts(view: View) -> None:
     recent = [alert for alert in view.alerts if alert.until > view.history.starts[-1] - _RECENT]
-    for alert in recent[:_RECENT_SHOWN]:
-        text = f"**{ui.plain(words.alert_sentence(alert))}** {ui.plain(words.alert_evidence(alert, view.history.zone))}"
+    if recent:
+        latest = max(recent, key=lambda alert: (alert.until, bool(alert.criterion)))
+        details = [words.alert_evidence(latest, view.history.zone)]
+        if recent[1:]:
+            details.append(t("More in the last week, under Alerts: {n}.", n=len(recent) - 1))
+        text = f"**{ui.plain(words.alert_sentence(latest))}** {ui.plain(' '.join(details))}"
         st.error(text, icon=":material/trending_down:")
 
 
@@ -198,9 +202,11 @@ def _zones() -> dict[str, str]:
 
 
 @ui.per_run
-def _history(store: Store, name: str, updated: float, versions: Sequence[str], zone: str, days: int) -> History | None:
-    metrics = [metric for metric in find_monitor(store, name).metrics if metric.version in versions]
-    return daily_history(store, name, metrics, zone, days)
+def _history(
+    store: Store, name: str, state: object, _metrics: Sequence[MetricInfo], zone: str, days: int
+) -> History | None:
+    """`state` stands in the cache's key for the records and the metrics."""
+    return daily_history(store, name, _metrics, zone, days)
 
 
 @ui.per_run

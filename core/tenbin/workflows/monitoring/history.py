@@ -78,15 +78,16 @@ def latest_versions(metrics: Sequence[MetricInfo]) -> list[MetricInfo]:
 
 
 def daily_history(store: Store, monitor: str, metrics: Sequence[MetricInfo], zone: str, length: int) -> History | None:
-    """Up to `length` calendar days, ending on that of the latest record. None where there is no record."""
-    if not (span := time_span(store, monitor)):
+    """Up to `length` calendar days, ending on that of these metrics' latest record. None where there is no record."""
+    versions = [metric.version for metric in metrics]
+    if not (span := time_span(store, monitor, versions)):
         return None
     clock = ZoneInfo(zone)
     first, last = (datetime.fromtimestamp(moment, clock).date() for moment in span)
     days = [last - timedelta(back) for back in reversed(range(min(length, (last - first).days + 1)))]
     starts = [datetime.combine(day, time(), clock).timestamp() for day in (*days, last + timedelta(1))]
     trends = {series.key: Trend(series, [Counter() for _ in days]) for series in _series(metrics)}
-    for count in count_periods(store, monitor, [metric.version for metric in metrics], starts):
+    for count in count_periods(store, monitor, versions, starts):
         if count.period < len(days):  # later ones came in just now
             trends[count.version, count.criterion].days[count.period][count.outcome] += count.records
     return History(clock, days, starts, list(trends.values()))

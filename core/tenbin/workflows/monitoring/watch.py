@@ -158,7 +158,8 @@ def _zone(config: Monitor, stored: StoredMonitor | None) -> str | None:
 def _read(logs: Sequence[Path], config: Monitor, zone: str | None) -> tuple[int, dict[str, Exchange], list[Path]]:
     """The number of distinct records, the sample by key, and the logs with a half-written line."""
     keys: set[str] = set()
-    sample, unfinished = {}, []
+    sample: dict[str, Exchange] = {}
+    unfinished = []
     for path in dict.fromkeys(logs):
         log = read_log(path, ZoneInfo(zone) if zone else None, config.columns)
         by_key = {exchange.key(): exchange for exchange in log.exchanges}

@@ -18,7 +18,7 @@
 "Waiting for the next time: {n:,}. {cause}": "{n:,} 件は次回に持ち越します。{cause}"
 "{during:,} records from {since} to {until} ({zone}), against the {before:,} before them.": "{since} から {until} まで（{zone}）の {during:,} 件を、それ以前の {before:,} 件と比べた結果です。"
 "{gap:+.1f} pt ({low:+.1f} to {high:+.1f})": "{gap:+.1f} pt（{low:+.1f} 〜 {high:+.1f}）"
-"{monitor}: {read:,} records read, {sampled:,} sampled, {new:,} new, {judged:,} judged now, for {cost}.": "{monitor}: 読み込み {read:,} 件、抽出 {sampled:,} 件、新規 {new:,} 件、今回の採点 {judged:,} 件、費用 {cost}。"
+"{monitor}: {read:,} read, {sampled:,} sampled, {new:,} new, {judged:,} judged now, for {cost}.": "{monitor}: 読み込み {read:,} 件、抽出 {sampled:,} 件、新規 {new:,} 件、今回の採点 {judged:,} 件、費用 {cost}。"
 "{name} fell from {before:.1%} to {during:.1%}, which is beyond chance.": "{name} の合格率が {before:.1%} から {during:.1%} に下がりました。偶然では説明できない低下です。"
 "▲ Rose": "▲ 上昇"
 "▼ Fell": "▼ 低下"
@@ -64,3 +64,4 @@
 "Day by day": "日ごとの推移"
 "Failing records": "不合格の記録"
 "Unscored records": "採点できなかった記録"
+"More in the last week, under Alerts: {n}.": "直近1週間に、ほかに {n} 件のアラートがあります。"
