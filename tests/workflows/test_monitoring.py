@@ -1,4 +1,5 @@
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import tenbin
 from tenbin.config import dump_yaml
 from tenbin.errors import InputError
 from tenbin.store.monitors import list_alerts, list_monitors
+from tenbin.workflows.monitoring import backlog
 from tenbin.workflows.monitoring.history import change_effects, daily_history, prompt_changes, tally
 from tests.endpoint import failure
 from tests.experiments import MODEL
@@ -41,6 +43,15 @@ def test_overlapping_reordered_and_simultaneous_passes_judge_a_record_once(endpo
     assert totals() == {"passed": whole.sampled}
     assert watch(*logs).new == 120 - whole.sampled
     assert (totals(), len(endpoint.judged)) == ({"passed": 120}, 120)
+
+
+def test_verdicts_that_come_during_a_save_are_saved_too(endpoint, monkeypatch):
+    save = backlog.save_judged
+    monkeypatch.setattr(backlog, "_SAVE_EVERY", 0.01)
+    monkeypatch.setattr(backlog, "save_judged", lambda *arguments: (time.sleep(0.5), save(*arguments)))
+    endpoint.latency, endpoint.one_at_a_time = 0.05, True
+    watch(write_log(distinct(4)))
+    assert totals() == {"passed": 4}
 
 
 def test_identical_requests_count_apart_by_their_time_or_id(endpoint):

@@ -41,7 +41,7 @@ class Backlog:
             queue = enumerate(((key, exchanges[key]) for key in batch if key in exchanges), start)
             workers = asyncio.gather(*(self._work(queue) for _ in range(min(_UNDER_WAY, len(batch)))))
             try:
-                while not workers.done():
+                while self._unsaved or not workers.done():  # the last may finish during a save
                     await asyncio.wait([workers], timeout=_SAVE_EVERY)
                     await self._save()
                 workers.result()
