@@ -1,7 +1,7 @@
 """What the dashboard's pages share. A page script starts with `store = ui.start_page()`."""
 
 from tenbin.ui.access import can_edit, role
-from tenbin.ui.caches import per_run, questions_of
+from tenbin.ui.caches import per_run
 from tenbin.ui.display import chart, download, empty_state, html, plain, question_card
 from tenbin.ui.pickers import local_time, pick_metric, pick_run, pick_variant, run_label
 from tenbin.ui.progress import run_progress
@@ -31,7 +31,6 @@ __all__ = [
     "pick_variant",
     "plain",
     "question_card",
-    "questions_of",
     "require_runs",
     "role",
     "run_label",

@@ -5,8 +5,7 @@ from typing import ParamSpec, TypeVar
 
 import streamlit as st
 
-from tenbin.records import Question
-from tenbin.store import Run, Store, load_questions
+from tenbin.store import Run, Store
 from tenbin.ui.guarded_store import GuardedStore
 from tenbin.workflows.compare import Comparison, Side
 
@@ -33,10 +32,6 @@ def per_run(function: Callable[P, T]) -> Callable[P, T]:
     return cache(function)
 
 
-def questions_of(store: Store, run: Run) -> list[Question]:
-    return _questions(store, run.spec.dataset)
-
-
 def _home(store: Store) -> str:
     return str(store.home)
 
@@ -51,8 +46,3 @@ def _side_version(side: Side) -> tuple[str, str]:
 
 def _rows(comparison: Comparison) -> bytes:
     return comparison.b.scores.positions.tobytes()
-
-
-@per_run
-def _questions(store: Store, dataset: str) -> list[Question]:
-    return load_questions(store, dataset)
