@@ -1,8 +1,13 @@
+import random
+import statistics
 from pathlib import Path
+
+import pytest
 
 import tenbin
 from tests.endpoint import failure
 from tests.experiments import write_experiment
+from tests.models.simulated import Server
 
 
 def test_concurrency_climbs_and_judging_overlaps_answering(endpoint):
@@ -44,3 +49,25 @@ def test_requests_per_minute_spaces_the_requests(endpoint):
     Path("tenbin.toml").write_text("[endpoints.openai]\nrequests_per_minute = 600")
     tenbin.run(write_experiment(3))
     assert endpoint.requests[-1].time - endpoint.requests[1].time >= 0.8
+
+
+@pytest.mark.parametrize(("spread", "refused"), [(0, 0), (0.5, 0), (1, 0), (0.3, 0.02), (0.3, 0.1)])
+def test_varied_latency_and_stray_429s_leave_a_roomy_server_busy(spread, refused):
+    chance = random.Random(0)
+    server = Server(lambda: chance.lognormvariate(0, spread), lambda _: 1 if chance.random() < refused else None)
+    server.serve(1500)
+    assert statistics.median(server.crowds) > 100
+
+
+@pytest.mark.parametrize("slots", [1, 4])
+def test_a_server_with_a_queue_is_kept_busy_and_its_queue_short(slots):
+    chance = random.Random(0)
+    server = Server(lambda: chance.uniform(0.5, 1.5), slots=slots)
+    assert server.serve(1000) < 1.1 * 1000 / slots
+    assert statistics.median(server.crowds) < 4 * slots + 2
+
+
+def test_a_limit_by_the_minute_is_used_up_and_then_waited_for():
+    server = Server(refuses=lambda self: 60 - self.now % 60 if self.by_minute[self.now // 60] >= 500 else None)
+    assert server.serve(1500) < 180
+    assert server.refused < 2 * 256

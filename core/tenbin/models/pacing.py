@@ -4,7 +4,7 @@ import asyncio
 import heapq
 import itertools
 import math
-import time
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
@@ -22,6 +22,12 @@ _QUEUED = 2.5  # a reply this many times slower than the quickest has stood in a
 _JITTER = 0.05  # seconds that say nothing about the server
 _WINDOW = 8
 _LEAD = 64
+_AHEAD = 0.7  # a request that waited for fewer than this share of those ahead of it stood in no queue
+_FULL = 4  # a full server refuses this many requests in a row; fewer are chance
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
 
 
 class _Latency:
@@ -33,8 +39,10 @@ class _Latency:
         self._before_backoff = math.inf
 
     def is_quick(self, latency: float) -> bool:
-        self._base = min(self._base, latency)
         return latency <= _QUEUED * self._base + _JITTER
+
+    def note(self, latency: float) -> None:
+        self._base = min(self._base, latency)
 
     def calls_for_backoff(self, latency: float, window: int) -> bool:
         self._window.append(latency)
@@ -50,6 +58,10 @@ class _Latency:
         self._before_backoff = quickest
         return True
 
+    def note_earlier(self, latency: float) -> None:
+        """A reply from before the back-off, when the queue may still have been growing."""
+        self._before_backoff = max(self._before_backoff, latency)
+
     def forget_window(self) -> None:
         self._window.clear()
 
@@ -62,7 +74,10 @@ class Pacer:
         self._spacing = 60 / requests_per_minute if requests_per_minute else 0
         self._held = 0
         self._sending = 0
-        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
+        self._admitted = itertools.count()
+        self._refused: deque[int] = deque(maxlen=ceiling + _FULL)
+        self._full_at: int | None = None  # the number in flight when the server was last found full
+        self._waiting: list[tuple[int, int, asyncio.Future[int]]] = []
         self._tickets = itertools.count()
         self._not_before = 0.0
         self._alarm: asyncio.TimerHandle | None = None
@@ -71,14 +86,16 @@ class Pacer:
         self._latencies: dict[object, _Latency] = {}
 
     @asynccontextmanager
-    async def slot(self, *, leads_to_more: bool) -> AsyncIterator[None]:
-        """A call that others wait on goes a round earlier, so that no run ends on a half-empty round of them."""
+    async def slot(self, *, leads_to_more: bool) -> AsyncIterator[int]:
+        """Gives the request's place in the order of sending.
+
+        A call that others wait on goes a round earlier, so that no run ends on a half-empty round of them.
+        """
         turn = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting, (priority.get() - leads_to_more * _LEAD, next(self._tickets), turn))
         self._admit()
         try:
-            await turn
-            yield
+            yield await turn
         finally:
             if turn.done() and not turn.cancelled():
                 self._held -= 1
@@ -90,7 +107,8 @@ class Pacer:
         It times out only once the server has stopped answering those that may be ahead of it, so a
         server that takes one request at a time is waited for.
         """
-        started, seen = time.monotonic(), self.replies
+        started, seen = _now(), self.replies
+        overtakes_until = self.replies + _AHEAD * self._sending
         ahead_until = self.replies + 2 * max(self._sending, self.limit)
         task = asyncio.ensure_future(call)
         self._sending += 1
@@ -104,16 +122,20 @@ class Pacer:
         finally:
             self._sending -= 1
             task.cancel()
-        self._replied(started, self._latencies.setdefault(kind, _Latency()))
+        self._replied(started, self._latencies.setdefault(kind, _Latency()), overtook=self.replies < overtakes_until)
         return result
 
-    def rejected(self, pause: float) -> None:
-        """A 429: keep to what the server is still serving, and wait as it asked."""
-        # One refusal after a calm stretch only found the limit again, and delays that request alone.
-        if not (_CALM_ROUNDS <= self._calm < math.inf and self._sending):
-            self._not_before = max(self._not_before, time.monotonic() + pause)
-        self.limit = max(1, min(self.limit, self._sending))
-        self._calm = 0
+    def rejected(self, place: int, pause: float) -> None:
+        """A 429. If the server is full, keep to what it is still serving. A stray one delays its request alone."""
+        self._refused.append(place)
+        full = self._sending == self._full_at or all(place - back in self._refused for back in range(_FULL))
+        # A refusal after a calm stretch only found the limit again.
+        if not self._sending or (full and not _CALM_ROUNDS <= self._calm < math.inf):
+            self._not_before = max(self._not_before, _now() + pause)
+        if full:
+            self._full_at = self._sending
+            self.limit = max(1, min(self.limit, self._sending))
+            self._calm = 0
 
     def release_all(self) -> None:
         """Let everyone through, to find that the job has stopped."""
@@ -121,20 +143,25 @@ class Pacer:
         self.limit = self._ceiling
         self._admit()
 
-    def _replied(self, started: float, latency: _Latency) -> None:
+    def _replied(self, started: float, latency: _Latency, *, overtook: bool) -> None:
         self.replies += 1
-        elapsed = time.monotonic() - started
+        # One that overtook others was merely short: it shows that there is no queue, and sets no standard.
+        elapsed = 0 if overtook else _now() - started
+        if not overtook:
+            latency.note(elapsed)
         if latency.is_quick(elapsed) and self._held + len(self._waiting) >= int(self.limit):
             self._calm += 1 / self.limit
             if self._calm >= _CALM_ROUNDS:
                 step = 2 ** min(self._calm - _CALM_ROUNDS, 20)
                 self.limit = min(self._ceiling, self.limit + min(_GAIN, step / self.limit))
-        if started > self._backed_off_at and latency.calls_for_backoff(elapsed, max(_WINDOW, int(self.limit / 4))):
+        if started <= self._backed_off_at:
+            latency.note_earlier(elapsed)
+        elif latency.calls_for_backoff(elapsed, max(_WINDOW, int(self.limit / 4))):
             self._back_off(started)
 
     def _back_off(self, started: float) -> None:
         if started > self._backed_off_at:  # earlier requests tell only of the earlier limit
-            self._backed_off_at = time.monotonic()
+            self._backed_off_at = _now()
             self.limit = max(1, self.limit / 2)
             self._calm = 0
             for latency in self._latencies.values():
@@ -142,7 +169,7 @@ class Pacer:
 
     def _admit(self) -> None:
         while self._waiting and self._held < int(self.limit):
-            now = time.monotonic()
+            now = _now()
             if now < self._not_before:
                 if self._alarm:
                     self._alarm.cancel()
@@ -152,4 +179,4 @@ class Pacer:
             if not turn.cancelled():
                 self._held += 1
                 self._not_before = now + self._spacing
-                turn.set_result(None)
+                turn.set_result(next(self._admitted))

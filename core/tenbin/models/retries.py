@@ -2,8 +2,8 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from tenbin.config.settings import Pacing
@@ -34,6 +34,15 @@ class Stop:
             for listener in self.listeners:
                 listener(reason)
 
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """A RunStopped raised inside stops the whole job, and not its row alone."""
+        try:
+            yield
+        except RunStopped as reason:
+            self.set(reason)
+            raise
+
     def check(self) -> None:
         if self.reason:
             raise self.reason.with_traceback(None)
@@ -58,13 +67,11 @@ class Retrier:
         failures = throttles = fruitless_throttles = 0
         while True:
             replies_before = self._pacer.replies
-            async with self._pacer.slot(leads_to_more=leads_to_more):
+            async with self._pacer.slot(leads_to_more=leads_to_more) as place:
                 self._stop.check()
                 try:
-                    result = await attempt()
-                except RunStopped as reason:
-                    self._stop.set(reason)
-                    raise
+                    with self._stop.catching():
+                        result = await attempt()
                 except Transient as failure:
                     if failure.throttled:
                         # While others get through, waiting one's turn is no failure.
@@ -72,7 +79,7 @@ class Retrier:
                         fruitless_throttles = fruitless_throttles + 1 if self._pacer.replies == replies_before else 1
                         spent = fruitless_throttles > 2 * self._config.retries or throttles > _MOST_THROTTLES
                         wait = self._wait(failure, fruitless_throttles, spent)
-                        self._pacer.rejected(wait)
+                        self._pacer.rejected(place, wait)
                     else:
                         # Waiting inside the slot keeps new requests off a failing server.
                         failures += 1
