@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from tenbin.text import well_formed
+
 
 class TenbinError(Exception):
     """A failure with a message for the user.
@@ -14,7 +16,7 @@ class TenbinError(Exception):
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
         self.values = values
-        super().__init__(template.format(**values) if values else template)
+        super().__init__(well_formed(template.format(**values) if values else template))
 
 
 class InputError(TenbinError):

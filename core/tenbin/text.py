@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Literal
+from typing import Any, Literal
 
 Language = Literal["en", "ja"]
 LANGUAGES: tuple[Language, ...] = ("en", "ja")
@@ -19,6 +19,15 @@ def decode(data: bytes) -> str:
     # Among all encodings, chardet takes plain ASCII such as "~{ab~}" for HZ or UTF-7.
     found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1)
     return data.decode(found["encoding"] or "utf-8")
+
+
+def well_formed(value: Any) -> Any:
+    """A text or JSON value that can be stored. An escape such as \\ud83d may give half a character; it becomes �."""
+    if isinstance(value, str):
+        return value.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    if isinstance(value, dict):
+        return {well_formed(key): well_formed(inner) for key, inner in value.items()}
+    return [well_formed(inner) for inner in value] if isinstance(value, list) else value
 
 
 def fold(text: str) -> str:

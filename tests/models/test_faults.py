@@ -166,3 +166,53 @@ def test_a_key_that_the_server_echoes_goes_nowhere(endpoint, cli, store, status)
     shown = cli("run", write_experiment(1)).output + cli("export", "rules", "--format", "jsonl").output
     stored = [store.rows(f"FROM {table}") for (table,) in store.rows("SHOW TABLES")]
     assert os.environ["OPENAI_API_KEY"] not in f"{shown} {stored}"
+
+
+@pytest.mark.parametrize(
+    ("answer", "judgement", "expected"),
+    [
+        ("a\ud83db\x00", verdict(5, "fine"), ("a�b\x00", "fine")),
+        ("ab", verdict(5, "x\ud83dy\x00"), ("ab", "x�y\x00")),
+    ],
+    ids=["answer", "reason"],
+)
+def test_half_a_character_in_a_reply_is_stored_as_unknown(endpoint, store, answer, judgement, expected):
+    endpoint.script = lambda seen: judgement if seen.is_judge else answer
+    (cell,) = load_cells(store, tenbin.run(write_experiment(1)), ["A"])
+    assert (cell.answer.text, cell.scores["answer_correctness"].reason) == expected
+
+
+def test_half_a_character_in_an_error_loses_no_row(endpoint, store):
+    endpoint.script = lambda seen: failure(400, "Bad \ud83d") if "unsure" in seen.text else None
+    right, failed = outcomes(store, tenbin.run(write_experiment(2)))
+    assert (right, failed[-5:]) == (5, "Bad �")
+
+
+@pytest.mark.parametrize("logprob", [None, float("-inf")])
+def test_an_impossible_token_can_be_cached(endpoint, store, logprob):
+    endpoint.script = lambda seen: completion(verdict(5), logprobs=[{"token": "5", "logprob": logprob}])
+    assert tenbin.run(write_experiment(1)).complete
+
+
+def test_a_refusal_that_its_remedy_does_not_cure_is_not_asked_for_ever(endpoint):
+    endpoint.script = lambda seen: failure(400, "The system role is not supported.")
+    question = {"question": "Why?", "reference": "So.", "history": [{"role": "system", "content": "Be brief."}]}
+    assert tenbin.run(write_experiment(questions=[question], variants={"A": {"system": "Be kind."}})).unscored == 1
+    assert len(endpoint.requests) == 2
+
+
+def test_a_commit_that_fails_in_any_way_never_gives_a_finished_run(endpoint, store, monkeypatch):
+    monkeypatch.setattr("tenbin.store.journal._replace_cells", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        tenbin.run(write_experiment(2))
+    assert list_runs(store)[0].state == "interrupted"
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "code"), [("OPENAI_BASE_URL", "http://127.0.0.1:PORT/v1", 2), ("TENBIN_HOME", "a.yaml", 1)]
+)
+def test_a_setting_that_cannot_work_is_named_without_a_traceback(endpoint, cli, monkeypatch, variable, value, code):
+    monkeypatch.setenv(variable, value)
+    result = cli("run", write_experiment(file="a.yaml"))
+    assert result.exit_code == code
+    assert variable in result.stderr or value in result.stderr

@@ -122,3 +122,18 @@ def test_an_exception_costs_one_row_and_a_broken_file_stops_the_run(endpoint, st
     assert fine.answer.text == "1.0"
     with pytest.raises(tenbin.InputError, match=r"Cannot load my_rag\.py:answer"):
         tenbin.run(own_function("import absent_module"))
+
+
+def test_an_edited_function_is_not_resumed_with_its_old_answers(endpoint, store):
+    source = "def answer(question):\n    assert question == 'One?'\n    return '{}'"
+    questions = [{"question": text, "reference": "new"} for text in ("One?", "Two?")]
+    first = tenbin.run(own_function(source.format("old"), questions=questions))
+    assert tenbin.run("experiment.yaml").id == first.id
+    second = tenbin.run(own_function(source.format("new"), questions=questions))
+    assert [cell.answer.text for cell in load_cells(store, second)] == ["new", None]
+
+
+def test_half_a_character_from_a_system_is_stored_as_unknown(endpoint, system, store):
+    system.script = lambda seen: web.json_response({"data": {"answer": "20 \ud83d", "hits": []}})
+    (cell,) = load_cells(store, tenbin.run(experiment(yaml.safe_load(HTTP_YAML)["variants"])))
+    assert cell.answer.text == "20 �"

@@ -56,7 +56,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except TenbinError as error:
+        except BrokenPipeError:
+            raise  # click ends quietly, as `tenbin export | head` expects
+        except (TenbinError, OSError) as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
 

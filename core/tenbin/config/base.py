@@ -7,7 +7,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from tenbin.errors import InputError, TenbinError, unknown_name
-from tenbin.text import decode
+from tenbin.text import decode, well_formed
 
 # One value stands for a list of one.
 OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
@@ -46,6 +46,8 @@ class Config(BaseModel):
             first = failure.errors()[0]
             cause = first.get("ctx", {}).get("error")
             problem = cause.args[0] if isinstance(cause, _Invalid) else first["msg"]
+            if first["type"] in ("model_type", "dict_type"):
+                problem = InputError("Write keys with values here, one to a line, as in `key: value`.")
             where = ": ".join(filter(None, [str(place), ".".join(map(str, first["loc"]))]))
             raise InputError("{place}: {problem}", place=where, problem=problem) from None
 
@@ -66,7 +68,12 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+def _as_text(loader: _Loader, node: Any) -> object:
+    return well_formed(loader.construct_scalar(node))  # JSON, which is YAML too, writes an emoji as two escapes
+
+
+_Loader.add_constructor("tag:yaml.org,2002:str", _as_text)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_text)
 
 
 def parse_yaml(text: str, place: object) -> object:
@@ -77,7 +84,7 @@ def parse_yaml(text: str, place: object) -> object:
         raise InputError(
             "{place}, line {line}: not valid YAML: {problem}", place=place, line=line, problem=error.problem
         ) from None
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise InputError("{place}: {problem}", place=place, problem=error) from None
 
 

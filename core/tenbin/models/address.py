@@ -39,12 +39,16 @@ class Address:
         if not url and self.name == "openai":
             return OPENAI_URL
         if not url.startswith(("http://", "https://")):
-            raise SetupError(
-                "The endpoint '{name}' has no valid address. Set {setting} to a URL that starts with https://.",
-                name=self.name,
-                setting=_URL_VARIABLES.get(self.name, f"endpoints.{self.name}.base_url"),
-            )
+            raise self.invalid_url()
         return url.rstrip("/")
+
+    def invalid_url(self) -> SetupError:
+        variable = None if self.config.base_url else _URL_VARIABLES.get(self.name)
+        return SetupError(
+            "The endpoint '{name}' has no valid address. Set {setting} to a URL that starts with https://.",
+            name=self.name,
+            setting=variable or f"endpoints.{self.name}.base_url",
+        )
 
     @property
     def host(self) -> str:

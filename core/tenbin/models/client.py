@@ -21,7 +21,10 @@ class Client:
     def __init__(self, address: Address) -> None:
         self._address = address
         self._secret = address.key
-        self._sdk = self._connect()
+        try:
+            self._sdk = self._connect()
+        except httpx2.InvalidURL:
+            raise address.invalid_url() from None
         if address.name != "openai":
             # The SDK fills these from OPENAI_* variables, which are meant for OpenAI alone.
             self._sdk.organization = self._sdk.project = None

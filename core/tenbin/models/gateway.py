@@ -151,11 +151,8 @@ class Gateway:
 
     async def _locally(self, work: Work[Item, T], item: Item) -> T:
         self.stop.check()
-        try:
+        with self.stop.catching():
             return await self._worker.submit(work, item)
-        except RunStopped as reason:
-            self.stop.set(reason)
-            raise
 
     def _remote(self, model: str) -> "Remote":
         from tenbin.models.remote import Remote
@@ -163,9 +160,10 @@ class Gateway:
         self.stop.check()
         address = locate(model, self.settings)
         if address.name not in self._remotes:
-            self._remotes[address.name] = Remote(
-                address, self.settings, self.stop, self._limits.concurrency, self._budget, self._record
-            )
+            with self.stop.catching():
+                self._remotes[address.name] = Remote(
+                    address, self.settings, self.stop, self._limits.concurrency, self._budget, self._record
+                )
         return self._remotes[address.name]
 
     def _record(self, call: Call) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from tenbin.errors import RunStopped, TenbinError
+from tenbin.errors import RunStopped
 from tenbin.models.batching import Batcher, Work
 from tenbin.models.retries import Stop
 from tenbin.store import Store
@@ -45,7 +45,7 @@ class Memory:
             entries, self.entries = self.entries, Entries()
             try:
                 await asyncio.to_thread(commit, self._store, self._job, entries)
-            except TenbinError as error:
+            except Exception as error:  # whatever it is, the job may not end as if these rows were stored
                 self.entries.absorb(entries)
                 self._stop.set(RunStopped("{cause}", cause=error))
                 raise

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from pydantic import JsonValue
 
 from tenbin.config.systems import HttpSystem, PythonSystem
-from tenbin.errors import RunStopped
 from tenbin.models.retries import Retrier, Stop
 from tenbin.records import Record
+from tenbin.text import well_formed
 
 if TYPE_CHECKING:
     from tenbin.models.systems import HttpCaller, PythonCaller
@@ -35,7 +35,7 @@ class Systems:
 
         async def attempt() -> SystemReply:
             started = time.monotonic()
-            answer, contexts = await retrier.watch(caller(inputs), None, caller.name)
+            answer, contexts = map(well_formed, await retrier.watch(caller(inputs), None, caller.name))
             return SystemReply(answer=answer, contexts=contexts, latency=time.monotonic() - started)
 
         return await retrier.call(attempt)
@@ -48,10 +48,7 @@ class Systems:
 
         self._stop.check()
         if (key := system.model_dump_json()) not in self._open:
-            try:
+            with self._stop.catching():
                 caller = HttpCaller(system) if isinstance(system, HttpSystem) else PythonCaller(system)
-            except RunStopped as reason:
-                self._stop.set(reason)
-                raise
             self._open[key] = caller, Retrier(system, self._stop, self._concurrency)
         return self._open[key]

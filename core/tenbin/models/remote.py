@@ -60,7 +60,7 @@ class Remote:
                     longest = request.max_tokens or _ASSUMED_LONGEST_REPLY
                     reply, usage = await self._pay(request.model, purpose, body, longest, read_reply)
                 except Refused as refusal:
-                    if not (changes := changes_demanded(body, refusal.body)):
+                    if not (changes := changes_demanded(body, refusal.body) - set(applied)):
                         raise
                     learnt.update(changes)
                     if timer:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from tenbin.models.chat import Reply, Unreadable
+from tenbin.text import well_formed
 
 _DECODER = json.JSONDecoder(strict=False)
 _OBJECT_START = re.compile(r'\{\s*"')
@@ -37,7 +38,7 @@ def read_object(reply: Reply, key: str) -> dict[str, Any]:
             found += [candidate] if key in candidate else []
     # Two that disagree mean that one is quoted, perhaps from the text under judgement.
     if found and all(other[key] == found[-1][key] for other in found) and not (reply.cut_off and end < len(reply.text)):
-        return dict(found[-1])
+        return dict(well_formed(found[-1]))
     if reply.cut_off:
         raise Unreadable("The reply was cut off by the token limit.")
     if not reply.text:

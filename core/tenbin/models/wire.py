@@ -7,6 +7,9 @@ from typing import Any
 
 from tenbin.models.chat import Reply, Request, Token
 from tenbin.models.failures import filtered
+from tenbin.text import well_formed
+
+_IMPOSSIBLE = -9999.0  # OpenAI's log-probability for it; other servers send null or -Infinity
 
 
 class Change(StrEnum):
@@ -77,9 +80,13 @@ def changes_demanded(body: dict[str, Any], complaint: str) -> set[Change]:
     return {change for change, sent, words in remedies if sent and re.search(words, complaint, re.I)}
 
 
+def _alternative(token: dict[str, Any]) -> tuple[str, float]:
+    return token["token"], _IMPOSSIBLE if token["logprob"] is None else max(_IMPOSSIBLE, token["logprob"])
+
+
 def read_reply(completion: dict[str, Any]) -> Reply:
     """Raises LookupError, TypeError or ValueError on anything but a completion."""
-    choice = completion["choices"][0]
+    choice = well_formed(completion["choices"][0])
     if choice.get("finish_reason") == "content_filter":
         raise filtered()
     content = choice["message"].get("content") or ""
@@ -88,7 +95,7 @@ def read_reply(completion: dict[str, Any]) -> Reply:
     tokens = tuple(
         Token(
             text=token["token"],
-            alternatives=tuple((other["token"], other["logprob"]) for other in token.get("top_logprobs") or [token]),
+            alternatives=tuple(_alternative(other) for other in token.get("top_logprobs") or [token]),
         )
         for token in (choice.get("logprobs") or {}).get("content") or ()
     )

@@ -1,6 +1,7 @@
 """Starting, resuming and stopping runs."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from filelock import Timeout
 
@@ -24,7 +25,10 @@ _NO_LIMITS = Limits()
 def fingerprint(plan: Plan, settings: Settings) -> str:
     """Equal for two runs with identical inputs. The name is left out, so that a renamed run still resumes."""
     spec = plan.spec.model_dump(mode="json", exclude={"experiment": {"name"}})
-    return digest(spec, [identity(model, settings) for model in plan.models])
+    # A run that went on after its function was edited would pass off old answers as the new code's.
+    places = [Path(each.python.function.rpartition(":")[0]) for each in plan.variants.values() if each.python]
+    code = [place.read_bytes().hex() for place in places if place.is_file() and not plan.answers_from]
+    return digest(spec, [identity(model, settings) for model in plan.models], *code)
 
 
 def resumable_run(store: Store, plan: Plan, settings: Settings, *, fresh: bool) -> Run | None:

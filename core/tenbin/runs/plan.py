@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os.path import expanduser
 from pathlib import Path
 
 from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Judge, Variant, home_folder, load_experiment
@@ -87,8 +88,8 @@ def plan_experiment(experiment: Experiment, folder: Path, progress: Progress = n
     """Read the files that an experiment names, relative to `folder`."""
     variants = {name: _anchored(variant, folder) for name, variant in experiment.resolve_variants().items()}
     experiment = experiment.model_copy(update={"judge": read_judge(experiment.judge, folder)})
-    questions = read_questions(folder / Path(experiment.dataset).expanduser(), experiment.columns)
-    corpora = read_corpora(variants, lambda name: folder / Path(name).expanduser(), progress)
+    questions = read_questions(_located(experiment.dataset, folder), experiment.columns)
+    corpora = read_corpora(variants, lambda name: _located(name, folder), progress)
     return make_plan(experiment, questions, corpora, variants)
 
 
@@ -117,6 +118,10 @@ def plan_stored(store: Store, run: Run) -> Plan:
     corpora = {name: load_corpus(store, corpus) for name, corpus in spec.corpora.items()}
     plan = make_plan(spec.experiment, load_questions(store, spec.dataset), corpora, spec.variants)
     return replace(plan, answers_from=spec.answers_from)
+
+
+def _located(name: str, folder: Path) -> Path:
+    return folder / expanduser(name)  # noqa: PTH111  Path.expanduser raises on a name such as ~draft.csv
 
 
 def _anchored(variant: Variant, folder: Path) -> Variant:

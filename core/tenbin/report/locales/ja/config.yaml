@@ -17,3 +17,4 @@
 "There is no run '{run}'. `tenbin runs` lists them.": "実行「{run}」はありません。`tenbin runs` で一覧を確認できます。"
 "{home} holds no runs yet. Start one with `tenbin run FILE`.": "{home} にはまだ実行がありません。`tenbin run FILE` で始めてください。"
 "{path} exists already. Name a new folder: tenbin init FOLDER": "{path} はすでにあります。新しいフォルダーを指定してください：tenbin init フォルダー"
+"Write keys with values here, one to a line, as in `key: value`.": "ここには `キー: 値` の形で、1 行に 1 つずつ書いてください。"
