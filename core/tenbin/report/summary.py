@@ -14,20 +14,16 @@ from tenbin.store import Run, ScoreGrid, Status, Store, score_grid
 from tenbin.store.results import unscored_causes
 from tenbin.workflows.compare import Side, compare_sides
 
+_WIDEST = 120  # columns
+
 
 def run_summary(store: Store, run: Run) -> str:
-    grids = [score_grid(store, run, metric.name) for metric in run.spec.metrics]
     names = list(run.spec.variants)
-    rows = [["", *(grid.metric.name for grid in grids)]]
-    rows.append(["judge", *(grid.metric.judge or "-" for grid in grids)])
-    for index, name in enumerate(names):
-        partial = f" (partial: dropped after {run.dropped[name]})" if name in run.dropped else ""
-        rows.append([name + partial, *(_result(grid, index) for grid in grids)])
     lines = [
         f"{run.experiment}, run {run.id}: {run.spec.size:,} questions, "
         f"{run.calls:,} calls, cost {format_cost(run.cost)}",
         "",
-        text_table(rows),
+        _results(store, run),
         "",
         *(f"Adapted to {note}." for note in run.adaptations),
         *(f"Unscored ({count:,}): {cause}" for cause, count in unscored_causes(store, run, limit=5)),
@@ -62,6 +58,19 @@ def text_table(rows: Sequence[Sequence[str]]) -> str:
 
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _results(store: Store, run: Run) -> str:
+    """A row for each variant; where that is too wide, a row for each metric; where that is too, a table for each."""
+    grids = [score_grid(store, run, metric.name) for metric in run.spec.metrics]
+    rows = [["", *(grid.metric.name for grid in grids)], ["judge", *(grid.metric.judge or "-" for grid in grids)]]
+    for index, name in enumerate(run.spec.variants):
+        partial = f" (partial: dropped after {run.dropped[name]})" if name in run.dropped else ""
+        rows.append([name + partial, *(_result(grid, index) for grid in grids)])
+    for table in (text_table(rows), text_table(list(zip(*rows, strict=True)))):
+        if max(map(_width, table.splitlines())) <= _WIDEST:
+            return table
+    return "\n\n".join(text_table([[row[0], row[column]] for row in rows]) for column in range(1, len(grids) + 1))
 
 
 def _result(grid: ScoreGrid, variant: int) -> str:
