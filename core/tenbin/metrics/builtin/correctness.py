@@ -2,6 +2,7 @@
 
 from tenbin.metrics.base import Case
 from tenbin.metrics.builtin import fitted, wording
+from tenbin.metrics.builtin.citations import plain_answer
 from tenbin.metrics.builtin.evidence import Evidence
 from tenbin.metrics.builtin.expectation import Asked, Expectation, outright_stance
 from tenbin.metrics.builtin.findings import Finding, conclude, probes_of, upheld
@@ -9,7 +10,7 @@ from tenbin.metrics.builtin.meaning import Probe, Readings
 from tenbin.metrics.builtin.mismatches import SYNONYMOUS
 from tenbin.metrics.builtin.objections import objections
 from tenbin.metrics.builtin.pasting import pasted
-from tenbin.metrics.builtin.reading import Bag, Sentence, read
+from tenbin.metrics.builtin.reading import Bag, Sentence, listed, read
 from tenbin.records import Score
 from tenbin.text import language_of
 
@@ -22,7 +23,7 @@ class Correctness:
         self.case = case
         self.evidence: Evidence | None = None
         asked = Asked(case.question)
-        sentences = read(case.answer or "")
+        sentences = read(plain_answer(case))
         claims = [sentence for sentence in sentences if sentence.claims]
         expectations = [Expectation(asked, reference) for reference in case.question.reference]
         if not sentences:
@@ -35,7 +36,7 @@ class Correctness:
             answer = Bag(claims)
             weighed = [(evidence := Evidence(expected, answer), objections(evidence)) for expected in expectations]
             self.evidence, self.findings = max(weighed, key=lambda pair: _promise(*pair))
-            self.findings += pasted(case, self.evidence)
+            self.findings += pasted(self.evidence)
             self.findings += self._nothing_in_common()
 
     @property
@@ -66,9 +67,13 @@ class Correctness:
     def _nothing_in_common(self) -> list[Finding]:
         """The weights come from short English references. Elsewhere, no shared word takes a close paraphrase."""
         evidence, probes = self.evidence, self.meaning()
-        if not evidence or not probes or evidence.coverage > (0.15 if evidence.foreign else 0):
+        if not evidence or not probes:
             return []
         expected = evidence.expected
+        # A Japanese phrase ends with its head: without 本人, the 購入 of 購入した本人 names nobody.
+        headless = evidence.asked.who and not expected.wordy and expected.core[-1] in evidence.missing
+        if evidence.coverage > ((0.5 if headless else 0.15) if evidence.foreign else 0):
+            return []
         language = language_of(expected.reference)
         if language == "en" and not expected.wordy:
             return []
@@ -108,8 +113,8 @@ def _promise(evidence: Evidence, findings: list[Finding]) -> tuple[bool, bool, f
 
 def _summary(evidence: Evidence, chance: float) -> Finding:
     expected = evidence.expected
-    missing = ", ".join(term.text for term in evidence.missing)
-    found = ", ".join(term.text for term in expected.core if term not in evidence.missing)
+    missing = listed(evidence.missing)
+    found = listed(term for term in expected.core if term not in evidence.missing)
     values = {"expected": expected.reference, "said": evidence.sentence.original, "found": found, "missing": missing}
     if not missing and found and not evidence.features["reference_in_question"]:
         return Finding("found", values, at_least=4)
@@ -118,7 +123,8 @@ def _summary(evidence: Evidence, chance: float) -> Finding:
     if excerpt and not evidence.asked.several_parts and not any(term.quantity for term in evidence.missing):
         return Finding("found", values, at_most=4, at_least=4)
     if chance >= 0.5:
-        return Finding("paraphrased", values, at_most=4) if missing else Finding("found", values)
+        whole = {"found": found or expected.reference}
+        return Finding("paraphrased", values, at_most=4) if missing else Finding("found", values | whole)
     return Finding("partly_found" if found and missing else "not_found", values)
 
 
@@ -130,17 +136,27 @@ def _symbols(case: Case) -> Finding:
     return Finding("empty", at_most=1)
 
 
+def _demurs(sentence: Sentence) -> bool:
+    """Too loose a sign of refusal where the question has an answer, but enough where it has none."""
+    about_task = wording.ABOUT_THE_TASK.search(sentence.text) and not wording.CITES.search(sentence.text)
+    return bool(about_task and sentence.negative_clauses and not sentence.bag.quantities)
+
+
 def _unanswerable(asked: Asked, sentences: list[Sentence]) -> Finding:
-    refusal = next((sentence for sentence in sentences if sentence.declines), None)
+    refusal = next((sentence for sentence in sentences if sentence.declines or _demurs(sentence)), None)
     claims = [sentence for sentence in sentences if sentence.claims and not wording.REFERRAL.search(sentence.text)]
     if refusal is None:
         return Finding("invented", {"said": (claims or sentences)[0].original}, at_most=1)
+    claims = [claim for claim in claims if claim is not refusal]
+    before = set(sentences[: sentences.index(refusal)])
     for claim in claims:
         amount = any(asked.answered_by(term) for term in asked.new_in(claim.terms))
         guessed = wording.GUESS.search(claim.text) and (amount or not asked.units)
         # After a refusal, a figure about something else is background; one about the question is an answer.
-        committed = sentences.index(claim) < sentences.index(refusal) and not wording.ABOUT_SOURCES.search(claim.text)
+        committed = claim in before and not wording.ABOUT_SOURCES.search(claim.text)
         on_topic = claim.bag.coverage(asked.bag.terms) >= 0.5 or len(claim.terms) <= 2
-        if guessed or (amount and (committed or on_topic)) or (committed and outright_stance(claim) is not None):
+        figure = not asked.units and any(term.quantity for term in asked.new_in(claim.terms))
+        definite = amount or (figure and on_topic) or outright_stance(claim) is not None
+        if guessed or (amount and on_topic) or (committed and definite):
             return Finding("guessed", {"said": claim.original}, at_most=2, at_least=2)
     return Finding("rightly_declined", {"said": refusal.original}, at_most=4 if claims else 5)

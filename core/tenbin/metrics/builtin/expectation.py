@@ -14,6 +14,7 @@ _SENTENCE_LIKE = re.compile(
     r"\b(?:is|are|was|were|must|may|can|shall|will|should|has|have|receives?|gets?)\b|[ぁ-ん]。|ます|"
     r"です|[はが]、|\w\. [A-Z]|.\w\.$"
 )
+_KANA = re.compile("(?![とやはがをにの])[ぁ-ん]+")
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -114,7 +115,9 @@ class Expectation:
     def quote(self, terms: list[Term]) -> str:
         """The stretch of the reference that holds these terms."""
         sentence = next(sentence for sentence in self.bag.sentences if terms[0] in sentence.terms)
-        return sentence.text[terms[0].start : max(term.end for term in terms if term in sentence.terms)]
+        last = max((term for term in terms if term in sentence.terms), key=lambda term: term.end)
+        ending = _KANA.match(sentence.text, last.end) if len(last.text) == 1 else None  # the めた of 認めた
+        return sentence.text[terms[0].start : ending.end() if ending else last.end]
 
 
 def outright_stance(sentence: Sentence) -> bool | None:

@@ -1,32 +1,40 @@
 """faithfulness: does the answer stay within the retrieved text?"""
 
 import math
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 from tenbin.metrics.base import Case
 from tenbin.metrics.builtin import fitted, wording
+from tenbin.metrics.builtin.citations import plain_answer
 from tenbin.metrics.builtin.expectation import Asked, implied_stance, outright_stance
 from tenbin.metrics.builtin.findings import Finding, conclude, probes_of, upheld
 from tenbin.metrics.builtin.meaning import Probe, Readings
 from tenbin.metrics.builtin.mismatches import flipped, other_subject, swaps
-from tenbin.metrics.builtin.reading import Bag, Sentence, Term, read, weight
-from tenbin.metrics.builtin.sources import Source, sources
+from tenbin.metrics.builtin.reading import Bag, Sentence, Term, listed, read, weight
+from tenbin.metrics.builtin.sources import Shortlist, Source, sources
 from tenbin.records import Score
 
 _DOUBTFUL = 3  # the least covered claims, which the cross-encoder reads
 _COVERED = 0.85  # from this share of its terms on, a claim needs no model
+_BRIEF = 2  # claims; in a longer answer, one fault fails it but leaves it partly faithful
 _NO_CLAIM = 0.55  # a pass, though people call only about half of such answers faithful
 _SUPPORTS = -2.0  # the cross-encoder's logit from which a text may be what a claim paraphrases
+# A heading, or the line that introduces a list, claims nothing.
+_LABEL = re.compile(r"^(?:#+ [^\d\n]{1,40}|\*\*[^\d\n*]{1,40}\*\*|[^\d\n.。]{1,60}[:：])\n{1,2}(?=[-*・|]|1\.)", re.M)
 
 
 class _Claim:
-    def __init__(self, sentence: Sentence, asked: Asked, places: list[Source], context: Bag) -> None:
+    def __init__(
+        self, sentence: Sentence, asked: Asked, places: list[Source], context: Bag, copied: Source | None
+    ) -> None:
         self.sentence, self.asked, self.places, self.context = sentence, asked, places, context
         self.terms = [term for term in sentence.terms if not term.incidental]
         self.size = sum(map(weight, self.terms))
-        self.copied = next((place for place in places if place.sentence.text == sentence.text), None)
+        self.copied = copied
         # Repeating the question is no new claim.
         self.lacking = [term for term in self.terms if not context.has(term) and not asked.with_history.has(term)]
         self.unsupported = sum(weight(term) * (1 - context.share(term)) for term in self.lacking)
@@ -64,7 +72,7 @@ class _Claim:
             if term.quantity:
                 yield from self._amount(term)
         if self.size >= max(4, 0.15 * answer_size) and self.coverage < 0.25:
-            values = both | {"missing": ", ".join(term.text for term in self.lacking)}
+            values = both | {"missing": listed(self.lacking)}
             yield Finding("unsupported", values, at_most=3, unless=(self.probe, _SUPPORTS))
         if source.bag.coverage(self.terms) == 1 and self.sentence.text in self.context.text:
             return
@@ -125,6 +133,9 @@ class _Claim:
         if not 0 < len(foreign) <= 2 or len(self.terms) - len(foreign) < 2:
             return
         missing = [term for term in source.sentence.terms if not self.sentence.bag.has(term)]
+        names = [term for term in missing if term.name]
+        if names and len(self.terms) <= 4 and foreign == self.lacking and all(term.name for term in foreign):
+            yield Finding("misquoted", {"said": listed(foreign), "expected": listed(names)}, at_most=2)
         for swap in swaps(source.sentence, self.sentence, missing, foreign):
             titled = (
                 wording.PARTY.search(swap.said.text)
@@ -140,9 +151,8 @@ class _Claim:
 
 def _lacks(owner: Source, rival: Source, words: list[Term]) -> bool:
     """Whether the rival has words of the claim that the owner lacks, and not the other way round."""
-    mine = {word for word in words if owner.sentence.bag.has(word)}
-    theirs = {word for word in words if rival.sentence.bag.has(word)}
-    return mine <= theirs and any(not Bag([*owner.headings, owner.sentence]).has(word) for word in theirs - mine)
+    mine, theirs = ({word for word in words if place.titled.has(word)} for place in (owner, rival))
+    return mine < theirs
 
 
 class Faithfulness:
@@ -150,14 +160,21 @@ class Faithfulness:
         self.question = case.question.question
         asked, places = Asked(case.question), sources(case.contexts)
         self.context = Bag(dict.fromkeys(s for place in places for s in (*place.headings, place.sentence)))
-        sentences = [s for s in read(case.answer or "") if s.claims and not _only_refers(s, asked)]
-        claims = [_Claim(sentence, asked, places, self.context) for sentence in sentences]
+        sentences = [s for s in read(_LABEL.sub("", plain_answer(case))) if s.claims and not _only_refers(s, asked)]
+        by_text = {place.sentence.text: place for place in places}
+        near = Shortlist(places).near
+        claims = [
+            _Claim(s, asked, near(s.terms or asked.with_history.terms), self.context, by_text.get(s.text))
+            for s in sentences
+        ]
         self.claims = [claim for claim in claims if claim.terms] or [
             c for c in claims if outright_stance(c.sentence) is not None
         ]
         self.open = bool(self.claims and places)
         size = sum(claim.size for claim in self.claims)
-        self.findings = [finding for claim in self.claims for finding in claim.findings(size)] if self.open else []
+        found = [finding for claim in self.claims for finding in claim.findings(size)] if self.open else []
+        found.sort(key=lambda finding: finding.at_most)
+        self.findings = found if len(self.claims) <= _BRIEF else [replace(finding, at_most=3) for finding in found]
 
     def probes(self) -> list[Probe]:
         return [*probes_of(self.findings), *self._doubtful().values()]
@@ -188,8 +205,8 @@ class Faithfulness:
     def score(self, readings: Readings) -> Score:
         if not self.claims:
             return conclude(self.question, _NO_CLAIM, [Finding("no_claim")])
-        worst = max(self.claims, key=lambda claim: claim.unsupported / (claim.size + 2))
-        values = {"said": worst.sentence.original, "missing": ", ".join(term.text for term in worst.lacking)}
+        worst = max(self.claims, key=lambda claim: (claim.unsupported / (claim.size + 2), claim.size))
+        values = {"said": worst.sentence.original, "missing": listed(worst.lacking)}
         if not self.open:
             return conclude(self.question, 0.02, [Finding("nothing_retrieved", at_most=1)])
         chance = fitted.probability("faithfulness", self.features(readings))

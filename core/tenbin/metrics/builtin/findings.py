@@ -1,5 +1,6 @@
 """What a rule has found, and how a finding and a probability become a score with a reason."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -41,14 +42,15 @@ def conclude(question: str, probability: float, findings: Sequence[Finding]) -> 
     probability = round(min(max(probability, edges[gravest.at_least - 1]), edges[gravest.at_most] - 0.01), 3)
     values = {key: _shortened(value) for key, value in gravest.values.items()}
     return Score(
-        value=1 + bisect_right(_LEVELS, probability),
+        value=bisect_right(edges, probability),
         reason=_reasons()[gravest.kind][language_of(question)].format(**values),
         details={"probability": probability, "finding": gravest.kind},
     )
 
 
 def _shortened(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(text.split()).removeprefix("- ").removesuffix("。")
+    text = re.sub(r"(?<=\w{3})\.$", "", text)  # the reason has its own full stop
     return text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 1] + "…"
 
 

@@ -46,6 +46,17 @@ def other_subject(expected: str, said: str) -> tuple[str, str] | None:
     return None
 
 
+def sibling(terms: list[Term], place: Bag, *, shared: int) -> tuple[str, str] | None:
+    """A compound that the place lacks, and its sister with `shared` letters in common: 書籍補助, 機材補助."""
+    for term in terms:
+        for other in place.terms if term.japanese and not term.quantity and not place.has(term) else ():
+            one, two = _differing_parts(term.text, other.text)
+            related = len(term.text) - len(one) >= shared and min(len(one), len(two)) > 1
+            if related and not set(one) & set(two) and one not in place.text:
+                return term.text, other.text
+    return None
+
+
 def flipped(expected: Bag, said: Sentence) -> Term | None:
     """A term that one side negates and the other affirms."""
     if wording.CONDITIONAL.search(expected.text) or wording.CONDITIONAL.search(said.text):

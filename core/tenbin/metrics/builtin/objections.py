@@ -1,5 +1,6 @@
 """Rules that fail an answer however many of the reference's words it holds."""
 
+import re
 from collections.abc import Iterator
 
 from tenbin.metrics.builtin import wording
@@ -7,10 +8,11 @@ from tenbin.metrics.builtin.evidence import Evidence
 from tenbin.metrics.builtin.expectation import implied_stance, outright_stance
 from tenbin.metrics.builtin.findings import Finding
 from tenbin.metrics.builtin.meaning import Probe
-from tenbin.metrics.builtin.mismatches import demoted, flipped, in_one_place, other_subject, same, swaps
-from tenbin.metrics.builtin.reading import Bag, Sentence, Term
+from tenbin.metrics.builtin.mismatches import demoted, flipped, in_one_place, other_subject, same, sibling, swaps
+from tenbin.metrics.builtin.reading import Bag, Sentence, Term, read
 from tenbin.metrics.builtin.units import CALENDAR
 
+_CLAUSES = re.compile(r"(?<![はも])、|[,;] | (?:and|but|while) ")
 _PARAPHRASE = 0.6  # the cosine from which an element counts as said in other words
 ON_TOPIC = -3.0  # the cross-encoder's logit from which a sentence bears on a question
 
@@ -70,12 +72,25 @@ def _amounts(evidence: Evidence) -> Iterator[Finding]:
             elif expected.stance is None and asked.answered_by(term) and not (dated and _has_year(expected.bag)):
                 yield Finding("not_found", {"expected": term.text}, at_most=3)
             continue
+        yield from _misassigned(evidence, term)
         matches = [other for other in evidence.answer.terms if same(term, other)]
         if matches and all(other.quantity and wanted.opposes(other.quantity) for other in matches):
             values = {"expected": expected.reference, "said": evidence.sentence.original}
             yield Finding("qualified", values, at_most=2)
         elif rivals and asked.answered_by(term) and wanted.unit not in CALENDAR:
             yield from _among_rivals(evidence, term, rivals)
+
+
+def _misassigned(evidence: Evidence, term: Term) -> Iterator[Finding]:
+    """One sentence gives values to two subjects, and the right value to the wrong one."""
+    sentence, asked = evidence.sentence, evidence.asked.bag
+    if not evidence.rivals(term, [sentence]):
+        return
+    clauses = [bag for clause in _CLAUSES.split(sentence.text) if (bag := Bag(read(clause))).has(term)]
+    named = [word for word in asked.terms if sentence.bag.has(word)]
+    owners = [other_subject(asked.text, clause.text) or sibling(named, clause, shared=2) for clause in clauses]
+    if owners and all(owners) and (owner := owners[0]):
+        yield Finding("other_subject", {"expected": owner[0], "said": owner[1]}, at_most=2)
 
 
 def _has_year(reference: Bag) -> bool:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from tenbin.metrics.builtin.units import CALENDAR, JAPANESE_UNITS, MONTHS, OTHER_UNITS, UNITS
@@ -25,6 +26,11 @@ class Quantity:
     @property
     def amount(self) -> float:
         return self.written * self.size
+
+    @cached_property
+    def keys(self) -> set[float]:
+        """Equal quantities share one of these."""
+        return {self.written, round(self.amount, 6), round(self.amount * (1440 if self.unit == "day" else 1), 6)}
 
     def equals(self, other: "Quantity") -> bool:
         units = {self.unit, other.unit}

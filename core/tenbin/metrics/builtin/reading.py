@@ -94,10 +94,19 @@ class Bag:
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
 
+    @cached_property
+    def _by_value(self) -> dict[float, list[Quantity]]:
+        found: dict[float, list[Quantity]] = {}
+        for quantity in self.quantities:
+            for key in quantity.keys:
+                found.setdefault(key, []).append(quantity)
+        return found
+
     def share(self, term: Term) -> float:
         """How much of the term is here, from 0 to 1."""
         if term.quantity:
-            return float(any(term.quantity.equals(quantity) for quantity in self.quantities))
+            alike = (quantity for key in term.quantity.keys for quantity in self._by_value.get(key, ()))
+            return float(any(map(term.quantity.equals, alike)))
         return len(term.keys & self.keys) / len(term.keys)
 
     def has(self, term: Term) -> bool:
@@ -118,15 +127,30 @@ def weight(term: Term) -> float:
     return min(len(term.text) / 2, 3) if term.japanese and term.text[0] > "\u30ff" else 1
 
 
+def listed(terms: Iterable[Term]) -> str:
+    """For a reason. A lone kanji is mostly a verb without its ending, so it is shown only for want of more."""
+    words = list(dict.fromkeys(term.text for term in terms))
+    words = [word for word in words if len(word) > 1 or word.isascii()] or words
+    return ("、" if any(word[-1] > "\u3000" for word in words) else ", ").join(words)
+
+
 def read(text: str) -> list[Sentence]:
     sentences = []
     for original in split_sentences(_tidy(text)):
-        whole = unicodedata.normalize("NFKC", original)
-        # "The documents do not say, but it is usually 10 days" declines and then claims.
-        parts = wording.TURN.split(whole) if wording.DECLINES.search(whole) else [whole]
-        for part in filter(str.strip, parts):
+        for part in filter(str.strip, _parts(unicodedata.normalize("NFKC", original))):
             sentences += [_sentence(piece) for piece in _pieces(part)]
     return sentences
+
+
+def _parts(sentence: str) -> list[str]:
+    """A refusal or a courtesy is parted from a claim that shares its sentence: "Not stated, but usually 10 days"."""
+    if wording.DECLINES.search(sentence):
+        return wording.TURN.split(sentence)
+    if courtesy := wording.COURTESY.search(sentence):
+        cut = max(sentence.rfind(mark, 0, courtesy.start()) for mark in (", ", "; ", "、"))
+        if cut > 0 and sentence[:cut].casefold() not in wording.FILLER and not wording.OFFER.search(sentence[:cut]):
+            return [sentence[:cut], sentence[cut + 1 :]]
+    return [sentence]
 
 
 def _tidy(text: str) -> str:

@@ -61,7 +61,7 @@ guessed:
 
 # retrieval_correctness
 retrieved:
-  en: 'The retrieved text holds "{expected}": "{said}"'
+  en: 'The retrieved text supports "{expected}": "{said}"'
   ja: 検索結果に「{expected}」の根拠があります：「{said}」
 partly_retrieved:
   en: The retrieved text holds "{found}" but not "{expected}".
@@ -70,7 +70,7 @@ retrieved_elsewhere:
   en: 'The retrieved text has "{expected}" only about something else: "{said}"'
   ja: 検索結果の「{expected}」は、別の事柄についての記述です：「{said}」
 not_retrieved:
-  en: The retrieved text does not hold "{expected}".
+  en: The retrieved text gives no support for "{expected}".
   ja: 検索結果に「{expected}」の根拠が見当たりません。
 nothing_retrieved:
   en: No text was retrieved.

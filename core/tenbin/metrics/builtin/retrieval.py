@@ -11,7 +11,7 @@ from tenbin.metrics.builtin.expectation import Asked, Expectation
 from tenbin.metrics.builtin.findings import Finding, conclude
 from tenbin.metrics.builtin.fitted import logistic
 from tenbin.metrics.builtin.meaning import Probe, Readings
-from tenbin.metrics.builtin.mismatches import other_subject
+from tenbin.metrics.builtin.mismatches import other_subject, sibling
 from tenbin.metrics.builtin.reading import Bag, Term
 from tenbin.metrics.builtin.sources import Source, sources
 from tenbin.records import Score
@@ -75,7 +75,10 @@ class Retrieval:
                 continue
             # A long reference may draw on several sentences.
             coverage = (self.everything if len(element) > 4 else source.bag).coverage(element)
-            subject = other_subject(self.asked.bag.text, source.bag.text) if element else None
+            asked = self.asked.bag
+            subject = element and (
+                other_subject(asked.text, source.bag.text) or sibling(asked.terms, source.bag, shared=3)
+            )
             overlap = source.bag.coverage(topic)
             plain = (element and overlap >= _PLAINLY_ON_TOPIC) or subject or coverage < _FOUND / 2
             probe = None if plain else Probe("relevance", self.asked.whole, source.text)

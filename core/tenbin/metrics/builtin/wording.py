@@ -27,7 +27,7 @@ FILLER = frozenset(
     yes yet you your yours
     場合 必要 可能 以下 以上 以内 未満 上記 下記 記載 文書 資料 情報 回答 質問 具体的 一般的 基本的 特 例 等 他
     的 際 時 中 後 前 方 者 事 為 何 誰 私 及 又 並 行 受 取 出 対 関
-    基 応 定 言 教 使 持 含 示 述 考 得 点 満 約 計 合計 毎 各 当該 結論
+    基 応 定 言 教 使 持 含 示 述 考 得 点 満 約 計 合計 毎 各 当該 結論 詳細 概要 要点
     """.split()  # noqa: SIM905
 )
 
@@ -50,12 +50,13 @@ DECLINES = _any(
     r"\b(?:documents?|context|passages?|text|excerpts?|handbook)\b.{0,12} (?:do|does) not (?:provide|include|cover)",
     rf"\b{_SOURCE} (?:\w+ )?(?:(?:is|are) silent|says? nothing|makes? no (?:mention|reference))",
     rf"\b(?:I|we)\b.{{0,20}}\b{_NOT} (?:\w+ )?(?:know|find|answer|tell|say|determine|see|locate|confirm|"
-    rf"help (?:you )?with|sure|"
+    r"help (?:you )?with|sure|(?:provide|give|offer) (?:\w+ ){0,3}(?:answer|information|details?)|"
     r"have (?:\w+ ){0,3}(?:information|details?|answer|data))",
     rf"\b{_NOT} (?:be |\w+ly )?(?:mentioned|specified|stated|addressed|answered|determined|answerable|documented)\b",
     r"\bnot (?:\w+ ){0,2}(?:in|by|from) (?:the|these|this|any|your) (?:\w+ ){0,2}"
     r"(?:documents?|context|passages?|text|excerpts?|handbook)\b",
     r"\b(?:no|not enough|insufficient|not any) (?:\w+ ){0,2}(?:information|mention|details?|answer|indication)\b",
+    rf"\b(?:outside|beyond) (?:of )?(?:the scope of |what )?(?:the|these|my) (?:\w+ )?(?:{_SOURCE}|knowledge)\b",
     rf"\bnothing (?:about .{{1,60}} )?in the (?:\w+ )?{_SOURCE}",
     r"\bnone of the (?:\w+ )?(?:documents|passages)|\bunanswerable\b|\bno idea\b|\b(?:not possible|"
     r"impossible|unable) to "
@@ -65,8 +66,11 @@ DECLINES = _any(
     r"(?:記載|記述|言及|明記|情報|説明|規定|定め|記され|書かれ|書いて|載って|触れられ|示され|述べられ)"
     r"(?:[はがもて]|され|など|自体|特に|特段|一切|どこに|文書(?:中|内)?に|資料に|含まれ|提供|示され|見られ|存在し){0,6}"
     r"(?:[あおい]?り?ません|ございません|い?ない|なし|無し|なく|おらず)(?!場合|とき|もの|限り|事項)",
+    r"(?:文書|資料|コンテキスト|文脈|検索結果|ドキュメント)(?:の?[中内])?には?.{0,30}(?:含まれて|存在し)(?:い|おり)?(?:ません|ない)",
+    r"情報が(?:不足|不十分|足り)|(?:答え|回答|判断)(?:する|いたす)?(?:の|こと)?[はが](?:難し|困難)|情報[をは]持(?:って|ち合わせて)(?:い|おり)ません",
+    r"(?:記載|記述|情報|規定|定め)[はが]確認され(?:ません|ない)|(?:読み取れ|見受けられ|には触れてい)(?:ません|ない)",
     r"(?:見つか|見当た|見あた|わか|分か?|判)(?:りません|らない|らず|りかね)",
-    r"(?:答え|回答|確認|判断|特定|見つけ|案内)(?:する|いた|る)?(?:こと[がは])?(?:でき(?:ません|ない|"
+    r"(?:答え|回答|確認|判断|特定|見つけ|案内|読み取)(?:する|いた|る)?(?:こと[がは])?(?:でき(?:ません|ない|"
     r"かね)|られ(?:ません|ない)|しかね|不能|不可)",
     r"不明(?:です|$|。)|存じません|知りません",
 )
@@ -76,9 +80,12 @@ COURTESY = _any(
     r"you(?: a|')re welcome|"
     r"thanks?(?: you)?(?: for .{0,30})?)\W*$",
     r"\b(?:hope (?:this|that) helps|let me know|feel free|happy to help|glad (?:I could|to) help|anything else)\b",
-    r"^\W*(?:申し訳(?:ありません|ございません)が?|承知(?:いた)?しました|ご質問ありがとうございます|すみませんが?)\W*$",
+    r"^\W*(?:申し訳(?:ありません|ございません)が?|承知(?:いた)?しました|(?:ご質問|お問い?合わ?せ)(?:いただき)?、?ありがとうございます|"
+    r"恐れ入りますが?|すみませんが?)\W*$",
     "お気軽に|お役に立て|ご不明な点|参考になれば",
 )
+# What leads up to an offer of help: "If you need more, let me know".
+OFFER = _any(r"^\W*(?:if|should|for)\b", "(?:たら|れば|場合は?|際は|ついては?)$|^[ぁ-ん]*$")
 REFERRAL = _any(
     r"\b(?:please|recommend|suggest|may want to|best to|could|should|try)\b.{0,30}\b(?:ask|contact|check|"
     r"consult|reach|refer)",
@@ -89,7 +96,15 @@ GUESS = _any(
     "おそらく|恐らく|一般的|一般に|通常|たぶん|多分|でしょう|と思|推測|相場",
 )
 ABOUT_SOURCES = _any(rf"\b{_SOURCE}\b", "文書|資料|規程|規則|コンテキスト")
+# With a negation, talk of the question or of what was provided is a refusal in any wording; citing it is not.
+ABOUT_THE_TASK = _any(
+    r"\b(?:documents|context|passages|excerpts|(?:material|information)s? (?:provided|given|available)|"
+    r"(?:this|that|your) question)\b",
+    "検索結果|コンテキスト|ご質問|(?:提供|提示|いただい).{0,6}(?:文書|資料|情報)",
+)
+CITES = _any(r"\b(?:according to|based on|says?|states?|shows?)\b", "によ(?:る|れ|り)|に基づ|とあり|とされ")
 ARTICLE = _any(r"\W*(?:第\d+[条章]|(?:article|section|chapter) \d)")
+ARTICLE_HEADING = _any(r"(?:# |^)(?:第\d+条[ (]|article \d+[.:]? [(A-Z])")
 TURN = _any(r",? \b(?:but|however|although|though)\b,? |; ", r"(?<=[んすたい])が、|(?<=ものの)、")
 
 YES = _any(r"^\W*(?:yes|yeah|yep|correct|true)\s*(?:[^\w\s]|$|(?=you|it|the|I\b))", r"^\W*(?:はい|ええ)(?:\W|$)")
