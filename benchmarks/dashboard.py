@@ -30,7 +30,7 @@ from tenbin import ui
 from tenbin.config import Experiment
 from tenbin.digest import digest
 from tenbin.records import Answer, Cell, MetricInfo, Passage, Question, Score, Usage
-from tenbin.report.summary import text_table
+from tenbin.report.columns import text_table
 from tenbin.store import RunSpec, Store
 from tenbin.store.journal import Call, Entries, commit
 from tenbin.store.runs import create_run, new_run_id, set_state

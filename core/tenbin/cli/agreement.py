@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from tenbin.cli.options import metric_option, open_run, run_option
+from tenbin.report.columns import text_table
 from tenbin.report.review import agreement as words
-from tenbin.report.summary import text_table
 from tenbin.store import Store
 from tenbin.store.labels import LEVELS
 from tenbin.workflows.review.agreement import agreement

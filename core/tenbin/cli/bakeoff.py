@@ -8,8 +8,9 @@ import click
 
 from tenbin.cli.running import estimate_option, limit_options, progress_bars
 from tenbin.config.bakeoff import load_bake_off
+from tenbin.report.columns import text_table
 from tenbin.report.review.agreement import choice_lines, criterion_rows, standing_rows
-from tenbin.report.summary import estimate_summary, text_table
+from tenbin.report.summary import estimate_summary
 from tenbin.store import Store
 from tenbin.workflows.review.bakeoff import bake_off, estimate_bake_off, plan_bake_off
 

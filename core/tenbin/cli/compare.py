@@ -4,9 +4,9 @@ import json
 
 import click
 
-from tenbin.cli.options import metric_option, open_run, run_a_option, run_option
+from tenbin.cli.options import metric_option, open_baseline, open_run, run_a_option, run_option
 from tenbin.report.verdict import verdict_text
-from tenbin.store import Store, get_run
+from tenbin.store import Store
 from tenbin.workflows.compare import Side, compare_sides
 
 
@@ -24,6 +24,6 @@ def command(
     """Say whether variant B of EXPERIMENT is better than variant A, and how sure that is."""
     store = Store()
     run = open_run(store, experiment, run_id)
-    earlier = run if run_a in (None, run.id) else open_run(store, get_run(store, str(run_a)).experiment, run_a)
+    earlier = open_baseline(store, run, run_a)
     comparison = compare_sides(store, Side(earlier, a), Side(run, b), metric or run.spec.metric().name)
     click.echo(json.dumps(comparison.to_dict(), ensure_ascii=False) if as_json else verdict_text(comparison))

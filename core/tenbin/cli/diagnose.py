@@ -6,7 +6,7 @@ import click
 
 from tenbin.cli.options import open_run, run_option
 from tenbin.report import quadrants
-from tenbin.report.summary import text_table
+from tenbin.report.columns import text_table
 from tenbin.store import Store
 from tenbin.store.browse import questions_at
 from tenbin.workflows.diagnose import GRADES, QUADRANTS, Diagnosis, VariantDiagnosis, diagnose_run

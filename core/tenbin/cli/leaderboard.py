@@ -5,6 +5,7 @@ import json
 import click
 
 from tenbin.cli.options import metric_option, open_run, run_option
+from tenbin.report.columns import text_table
 from tenbin.report.leaderboard import standings
 from tenbin.report.names import (
     gap_range_text,
@@ -13,7 +14,6 @@ from tenbin.report.names import (
     level_title,
     mean_text,
 )
-from tenbin.report.summary import text_table
 from tenbin.report.verdict import format_cost, metric_line
 from tenbin.store import Store
 from tenbin.workflows.leaderboard import Entry, Leaderboard, rank_run

@@ -4,8 +4,8 @@ from datetime import datetime
 
 import click
 
-from tenbin.cli.table import print_table
 from tenbin.config.settings import ROLES, Role
+from tenbin.report.columns import text_table
 from tenbin.store import Store
 from tenbin.store.links import Link
 from tenbin.workflows.sharing import create_link, live_links, revoke_links
@@ -18,7 +18,7 @@ def command(context: click.Context) -> None:
     if context.invoked_subcommand:
         return
     if links := live_links(Store().home):
-        print_table([["LINK", "ROLE", "CREATED", "EXPIRES", "NAME"], *map(_line, links)])
+        click.echo(text_table([["LINK", "ROLE", "CREATED", "EXPIRES", "NAME"], *map(_line, links)]))
     else:
         click.echo("There are no links. `tenbin ui --share` makes three.", err=True)
 

@@ -4,10 +4,10 @@ import json
 
 import click
 
-from tenbin.cli.table import print_table
 from tenbin.metrics.catalogue import ENTRIES, find_entry
 from tenbin.metrics.library.entry import Entry
 from tenbin.records import Need
+from tenbin.report.columns import text_table
 
 _NEEDS: dict[Need, str] = {
     "answer": "answer",
@@ -35,21 +35,23 @@ def command(name: str | None, as_json: bool) -> None:
         rows = [
             [key, each.family, _needs(each), _scale(each), _pass(each), _cost(each)] for key, each in entries.items()
         ]
-        print_table([["METRIC", "FAMILY", "NEEDS", "SCALE", "PASS", "COST"], *rows])
+        click.echo(text_table([["METRIC", "FAMILY", "NEEDS", "SCALE", "PASS", "COST"], *rows]))
         click.echo("\n`tenbin metrics NAME` says what one measures, and gives its options.", err=True)
 
 
 def _describe(name: str, entry: Entry) -> None:
     click.echo(f"{name}: {entry.summary}\n")
     options = [f"{option}: {json.dumps(default)}" for option, default in entry.defaults.items()] or ["none"]
-    print_table(
-        [
-            ["Needs", _needs(entry)],
-            ["Scale", f"{_scale(entry)}; {'higher' if entry.higher_is_better else 'lower'} is better"],
-            ["Pass", _pass(entry)],
-            ["Cost", _cost(entry)],
-            *(["" if index else "Options", option] for index, option in enumerate(options)),
-        ]
+    click.echo(
+        text_table(
+            [
+                ["Needs", _needs(entry)],
+                ["Scale", f"{_scale(entry)}; {'higher' if entry.higher_is_better else 'lower'} is better"],
+                ["Pass", _pass(entry)],
+                ["Cost", _cost(entry)],
+                *(["" if index else "Options", option] for index, option in enumerate(options)),
+            ]
+        )
     )
 
 

@@ -8,7 +8,7 @@ import click
 
 from tenbin.cli.running import limit_options, progress_bars
 from tenbin.cli.slack import announce, slack_option
-from tenbin.cli.table import print_table
+from tenbin.report.columns import text_table
 from tenbin.report.monitoring import days_table, watch_summary
 from tenbin.store import Store
 from tenbin.workflows.monitoring.history import daily_history, latest_versions
@@ -52,5 +52,5 @@ def command(files: tuple[Path, ...], slack: str | None, **options: Any) -> None:
         Store(), stored.name, latest_versions(stored.metrics), stored.zone or "UTC", _DAYS_SHOWN
     ):
         click.echo()
-        print_table(days_table(history))
+        click.echo(text_table(days_table(history)))
     sys.exit(0 if watch.ok else 1)

@@ -3,7 +3,7 @@
 import click
 
 from tenbin.report.verdict import incomplete_line
-from tenbin.store import Run, Store, find_run
+from tenbin.store import Run, Store, find_run, get_run
 
 run_option = click.option("--run", "run_id", metavar="ID", help="A run from `tenbin runs`. By default, the latest.")
 run_a_option = click.option("--run-a", metavar="ID", help="Take A from this earlier run, of any experiment.")
@@ -16,3 +16,8 @@ def open_run(store: Store, experiment: str, run_id: str | None) -> Run:
     if line := incomplete_line(run):
         click.echo(line, err=True)
     return run
+
+
+def open_baseline(store: Store, run: Run, run_a: str | None) -> Run:
+    """The run that `--run-a` names, by default `run` itself."""
+    return run if run_a is None or run_a == run.id else open_run(store, get_run(store, run_a).experiment, run_a)

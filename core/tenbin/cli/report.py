@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from tenbin.cli.options import metric_option, open_run, run_a_option, run_option
+from tenbin.cli.options import metric_option, open_baseline, open_run, run_a_option, run_option
 from tenbin.report.document import file_stem
 from tenbin.report.files import report_in, write_report
-from tenbin.store import Store, get_run
+from tenbin.store import Store
 from tenbin.text import Language
 from tenbin.workflows.compare import Side, compare_sides
 
@@ -41,7 +41,7 @@ def command(
     """Write the comparison of variants A and B of EXPERIMENT as one HTML file that opens offline."""
     store = Store()
     run = open_run(store, experiment, run_id)
-    side_a = Side(get_run(store, run_a) if run_a else run, a)
+    side_a = Side(open_baseline(store, run, run_a), a)
     comparison = compare_sides(store, side_a, Side(run, b), run.spec.metric(metric).name)
     if output == Path("-"):
         click.echo(report_in(lang, comparison, by))

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import click
 
-from tenbin.cli.table import print_table
+from tenbin.report.columns import text_table
 from tenbin.report.verdict import format_cost
 from tenbin.store import Run, Store, find_run, list_runs
 
@@ -26,7 +26,7 @@ def command(experiment: str | None, as_json: bool) -> None:
             click.echo(json.dumps(_summary(run), ensure_ascii=False))
     else:
         header = ["RUN", "EXPERIMENT", "STARTED", "STATE", "ANSWERS", "UNSCORED", "COST", "VARIANTS"]
-        print_table([header, *map(_line, runs)])
+        click.echo(text_table([header, *map(_line, runs)]))
 
 
 def _started(run: Run) -> datetime:

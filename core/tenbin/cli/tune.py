@@ -4,7 +4,7 @@ import sys
 import click
 
 from tenbin.cli.options import open_run, run_option
-from tenbin.cli.running import limit_options, progress_bars
+from tenbin.cli.running import estimate_option, limit_options, progress_bars
 from tenbin.report.summary import estimate_summary
 from tenbin.report.tuning import split_line, tuning_summary
 from tenbin.report.verdict import reuse_line
@@ -24,7 +24,7 @@ from tenbin.workflows.tuning.stages import run_tuning
 @click.option("--model", metavar="MODEL", help="Who proposes. By default a remote judge, else the variant's model.")
 @click.option("--proposals", default=PROPOSALS, show_default=True, metavar="N", help="How many prompts to ask for.")
 @click.option("--seed", default=0, metavar="N", help="Another seed gives other proposals, on the same split.")
-@click.option("--estimate", is_flag=True, help="Print calls, tokens and cost, and pay for nothing.")
+@estimate_option
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 @limit_options
 def command(

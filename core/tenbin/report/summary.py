@@ -1,13 +1,12 @@
 """A run and an estimate as plain text, for the terminal."""
 
 import shlex
-import unicodedata
-from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from tenbin.errors import InputError
+from tenbin.report.columns import text_table, width_of
 from tenbin.report.verdict import caveat_lines, format_cost, questions_needed_line, verdict_sentence
 from tenbin.runs import Estimate
 from tenbin.store import Run, ScoreGrid, Status, Store, score_grid
@@ -50,16 +49,6 @@ def estimate_summary(estimate: Estimate) -> str:
     return f"{table}\n\nPaid calls only, less cached ones. Tokens and cost are rough. Nothing was paid."
 
 
-def text_table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows)
-    return "\n".join("   ".join(row).rstrip() for row in padded)
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
-
-
 def _results(store: Store, run: Run) -> str:
     """A row for each variant; where that is too wide, a row for each metric; where that is too, a table for each."""
     grids = [score_grid(store, run, metric.name) for metric in run.spec.metrics]
@@ -68,7 +57,7 @@ def _results(store: Store, run: Run) -> str:
         partial = f" (partial: dropped after {run.dropped[name]})" if name in run.dropped else ""
         rows.append([name + partial, *(_result(grid, index) for grid in grids)])
     for table in (text_table(rows), text_table(list(zip(*rows, strict=True)))):
-        if max(map(_width, table.splitlines())) <= _WIDEST:
+        if max(map(width_of, table.splitlines())) <= _WIDEST:
             return table
     return "\n\n".join(text_table([[row[0], row[column]] for row in rows]) for column in range(1, len(grids) + 1))
 

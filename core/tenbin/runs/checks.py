@@ -9,7 +9,7 @@ from tenbin.ingest import standard_column
 from tenbin.metrics import Metric, unmet_need
 from tenbin.metrics.scoring import NOT_APPLICABLE
 from tenbin.models.address import check_chat_model, is_remote
-from tenbin.rag.gold import resolve_source
+from tenbin.rag.gold import SourceNames
 from tenbin.records import Document, Question
 from tenbin.runs.answering import gives_answer, gives_passages
 from tenbin.text import column_key
@@ -164,7 +164,8 @@ def warnings_about(
             found.append(InputError("The prompt of variant '{name}' never shows the retrieved text.", name=name))
     sources = dict.fromkeys(source for question in questions for source in question.source)
     for name, documents in corpora.items():
-        if missing := [source for source in sources if not resolve_source(source, documents)]:
+        known = SourceNames(documents)
+        if missing := [source for source in sources if not known.resolve(source)]:
             found.append(
                 InputError(
                     "{count} gold sources are not in {documents}, such as '{source}'.",
