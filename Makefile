@@ -22,4 +22,5 @@ lint: install
 	@$(PYTHON) -c 'import sys; sys.exit("Tenbin needs Python 3.11 or newer: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m compileall -q core
 	touch $@

@@ -47,7 +47,8 @@ def completion(content, finish_reason="stop", logprobs=None, usage=(100, 10), **
         "logprobs": logprobs and {"content": logprobs},
     }
     counts = usage and {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)}
-    return web.json_response({"id": "c", "object": "chat.completion", "choices": [choice], "usage": counts})
+    head = {"id": "c", "object": "chat.completion", "created": 0, "model": "gpt-4o-mini"}
+    return web.json_response(head | {"choices": [choice], "usage": counts})
 
 
 def failure(status, message="Something went wrong.", headers=None, **fields):

@@ -1,5 +1,7 @@
 """The `tenbin` command. Each subcommand is the function `command` of the module with its name."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -40,6 +42,13 @@ COMMANDS = {
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # Imports make many objects and no garbage. Looking through them, as they load and again at exit,
+        # is a good part of a short command's time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

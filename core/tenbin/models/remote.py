@@ -52,7 +52,7 @@ class Remote:
         kind = (request.model, bool(request.json_schema), bool(request.top_logprobs))
 
         async def attempt() -> Reply:
-            scouting = await self._follow_scout(kind)
+            scouting = await self._follow_scout(request.model, kind)
             while True:
                 body, applied = chat_body(request, learnt)
                 timer = scouting and asyncio.get_running_loop().call_later(_HEAD_START, scouting.set)
@@ -85,12 +85,14 @@ class Remote:
     async def close(self) -> None:
         await self._client.close()
 
-    async def _follow_scout(self, kind: object) -> asyncio.Event | None:
+    async def _follow_scout(self, model: str, kind: object) -> asyncio.Event | None:
         """The first request of a kind gets a head start, so that a bad key or parameter is met only once."""
         if kind in self._scouts:
             await self._scouts[kind].wait()
             return None
         self._scouts[kind] = asyncio.Event()
+        # The price list loads while the first replies are awaited.
+        asyncio.get_running_loop().call_later(2 * _HEAD_START, cost_of, model, self._settings, 0, 0)
         return self._scouts[kind]
 
     async def _pay(

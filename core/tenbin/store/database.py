@@ -1,9 +1,11 @@
 """Short, exclusive connections, so that the CLI and the dashboard can take turns on one file."""
 
+import itertools
 import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ Connection = duckdb.DuckDBPyConnection
 _MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 _WAIT_FOR_TURN = 120
 _WAIT_FOR_OTHER_PROGRAM = 10
-_OPTIONS: dict[str, Any] = {"autoinstall_known_extensions": False, "enable_external_access": False}
+_aliases = itertools.count()
 
 
 class Store:
@@ -59,7 +61,7 @@ class Store:
             with self.lock("store", _WAIT_FOR_TURN):
                 if not self._migrated or not self.path.exists():
                     self._migrate()
-                with self._open(self.path, read_only=read_only) as connection:
+                with _attached(self.path, read_only=read_only) as connection:
                     yield connection
         except (OSError, Timeout, duckdb.OperationalError, duckdb.FatalException) as error:
             raise TenbinError(
@@ -68,16 +70,6 @@ class Store:
                 path=self.path,
                 cause=error,
             ) from error
-
-    def _open(self, path: Path, *, read_only: bool) -> Connection:
-        deadline = time.monotonic() + _WAIT_FOR_OTHER_PROGRAM
-        while True:
-            try:
-                return duckdb.connect(path, read_only=read_only, config=_OPTIONS)
-            except duckdb.IOException as error:
-                if "lock" not in str(error).replace("block", "") or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.05)
 
     def _migrate(self) -> None:
         if not self.path.exists():
@@ -88,7 +80,7 @@ class Store:
             self._apply(draft, _MIGRATIONS)
             draft.replace(self.path)
         else:
-            with self._open(self.path, read_only=True) as connection:
+            with _attached(self.path, read_only=True) as connection:
                 applied = {name for (name,) in connection.execute("SELECT name FROM migrations").fetchall()}
             if applied - {script.stem for script in _MIGRATIONS}:
                 raise InputError(
@@ -100,7 +92,7 @@ class Store:
         self._migrated = True
 
     def _apply(self, path: Path, scripts: Sequence[Path]) -> None:
-        with self._open(path, read_only=False) as connection:
+        with _attached(path, read_only=False) as connection:
             connection.begin()
             connection.execute("CREATE TABLE IF NOT EXISTS migrations (name VARCHAR NOT NULL)")
             for script in scripts:
@@ -108,6 +100,42 @@ class Store:
                 connection.execute("INSERT INTO migrations VALUES (?)", [script.stem])
             connection.commit()
             connection.execute("CHECKPOINT")
+
+
+@cache
+def _engine() -> Connection:
+    """Holds no file. Attaching one to it takes a tenth of the time of a new connection."""
+    return duckdb.connect(config={"autoinstall_known_extensions": False})
+
+
+@contextmanager
+def _attached(path: Path, *, read_only: bool) -> Iterator[Connection]:
+    alias, engine = f"store_{next(_aliases)}", _engine()
+    quoted = str(path).replace("'", "''")
+    attach = f"ATTACH '{quoted}' AS {alias} (TYPE duckdb, READ_ONLY {read_only}); USE {alias}"
+    try:
+        with engine.cursor() as connection:
+            _when_unlocked(connection, attach)
+            yield connection
+    finally:
+        try:
+            with engine.cursor() as connection:
+                connection.execute(f"DETACH DATABASE IF EXISTS {alias}")
+        except duckdb.Error:
+            # A checkpoint failed, as on a full disk. What was committed is in the log; only the engine is spent.
+            _engine.cache_clear()
+
+
+def _when_unlocked(connection: Connection, statement: str) -> None:
+    deadline = time.monotonic() + _WAIT_FOR_OTHER_PROGRAM
+    while True:
+        try:
+            connection.execute(statement)
+            return
+        except duckdb.IOException as error:
+            if "lock" not in str(error).replace("block", "") or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
 
 
 def insert(connection: Connection, table: str, rows: Sequence[Mapping[str, object]]) -> None:
