@@ -62,13 +62,14 @@ def with_onnx(model, folder, *, int8):
     return model
 
 
-def ways(model, call, tenbin):
+def ways(model, call, tenbin, *, bfloat16):
     yield "plain", lambda items: call(model, items, 32)
     yield "Tenbin", tenbin
     for size in (4, 16):
         yield f"batches of {size}", lambda items, size=size: call(model, items, size)
-    half = copy.deepcopy(model).to(torch.bfloat16)
-    yield "bfloat16", lambda items: call(half, items, 16)
+    if bfloat16:  # it takes minutes on a CPU that only emulates it
+        half = copy.deepcopy(model).to(torch.bfloat16)
+        yield "bfloat16", lambda items: call(half, items, 16)
     small = torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear})
     yield "int8", lambda items: call(small, items, 16)
     for int8 in (False, True) if importlib.util.find_spec("onnx") else ():
@@ -101,6 +102,7 @@ def main():
         SentenceTransformer(DEFAULT_EMBEDDING, local_files_only=True),
         lambda model, texts, size: model.encode(texts, batch_size=size, normalize_embeddings=True),
         lambda texts: encoders.embed(DEFAULT_EMBEDDING, texts),
+        bfloat16=True,
     )
     table(
         "Embedding",
@@ -115,6 +117,7 @@ def main():
         CrossEncoder(DEFAULT_RERANKER, local_files_only=True),
         lambda model, pairs, size: model.predict(pairs, batch_size=size),
         lambda pairs: encoders.relevance(DEFAULT_RERANKER, pairs),
+        bfloat16=False,
     )
     pairs = [(questions[index], paragraphs[index + step]) for index in chosen for step in range(3)]
     table("Reranking", reranking, pairs, lambda scores: scores.reshape(-1, 3).argmax(1), 0)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -103,14 +104,17 @@ class Store:
 
 
 @cache
-def _engine() -> Connection:
-    """Holds no file. Attaching one to it takes a tenth of the time of a new connection."""
+def _engine(process: int) -> Connection:
+    """Holds no file. Attaching one to it takes a tenth of the time of a new connection.
+
+    It is kept by process, since its threads do not survive a fork.
+    """
     return duckdb.connect(config={"autoinstall_known_extensions": False})
 
 
 @contextmanager
 def _attached(path: Path, *, read_only: bool) -> Iterator[Connection]:
-    alias, engine = f"store_{next(_aliases)}", _engine()
+    alias, engine = f"store_{next(_aliases)}", _engine(os.getpid())
     quoted = str(path).replace("'", "''")
     attach = f"ATTACH '{quoted}' AS {alias} (TYPE duckdb, READ_ONLY {read_only}); USE {alias}"
     try:
