@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from tenbin.analysis.estimates import ALPHA, Estimate, Floats
 from tenbin.analysis.power import POWER
@@ -39,7 +39,7 @@ def corrected_mean(labels: Floats, judged: Floats, judged_all: Floats, *, signed
     value = float(errors.mean() + weight * judged_all.mean())
     floor = -1.0 if signed else 0.0
     # Student's quantile, and the divisor n - 2, pay for having fitted the mean and lambda to the same labels.
-    quantile = float(stdtrit(n - 2, 1 - ALPHA / 2))
+    quantile = float(scipy.special.stdtrit(n - 2, 1 - ALPHA / 2))
 
     def reach(sign: int, worst_error: float, worst_label: float) -> float:
         # Two independent parts: labelling only some of the questions, and asking only some of all possible ones.
@@ -53,7 +53,7 @@ def corrected_mean(labels: Floats, judged: Floats, judged_all: Floats, *, signed
 
 def labels_needed(seen: Corrected, total: int, gap: float) -> int | None:
     """The labelled questions with which a true `gap` would show 80% of the time. None if all `total` would not do."""
-    allowed = (gap / float(ndtri(1 - ALPHA / 2) + ndtri(POWER))) ** 2
+    allowed = (gap / float(scipy.special.ndtri(1 - ALPHA / 2) + scipy.special.ndtri(POWER))) ** 2
     # Labels that never varied do not show that none will: a gap needs at least that share of questions to differ.
     variance = max(seen.variance, abs(gap) * (1 - abs(gap)))
     unexplained = max(seen.unexplained, abs(gap) * (1 - abs(gap)) / 2)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import lambertw, ndtri, xlogy
 
 from tenbin.analysis.estimates import ALPHA, Estimate, Floats
 
@@ -79,7 +79,9 @@ def fall_z(before: Integers, during: Integers) -> Floats:
     expected = table.sum(axis=1, keepdims=True) * table.sum(axis=0) / np.maximum(table.sum(axis=(0, 1)), 1)
     excess = np.maximum(table[1, 1] - expected[1, 1] - 0.5, 0)
     corrected = expected + np.multiply.outer([[1, -1], [-1, 1]], excess)
-    deviance = 2 * (xlogy(corrected, corrected) - xlogy(corrected, expected)).sum(axis=(0, 1))
+    deviance = 2 * (scipy.special.xlogy(corrected, corrected) - scipy.special.xlogy(corrected, expected)).sum(
+        axis=(0, 1)
+    )
     z: Floats = np.sqrt(np.maximum(deviance, 0))
     return z
 
@@ -92,7 +94,7 @@ def threshold(window: int, series: int) -> float:
     (Pickands, 1969). Looking at it only now and then can but lower that.
     """
     crossings = FALSE_ALARMS_A_DAY * WINDOWS[window] / series * window / 24
-    return math.sqrt(-lambertw(-2 * math.pi * crossings**2, -1).real)
+    return math.sqrt(-scipy.special.lambertw(-2 * math.pi * crossings**2, -1).real)
 
 
 def rate_change(before: Tally, after: Tally) -> Estimate:
@@ -105,6 +107,6 @@ def rate_change(before: Tally, after: Tally) -> Estimate:
 
 
 def _wilson(tally: Tally) -> tuple[float, float]:
-    z = float(ndtri(1 - ALPHA / 2))
+    z = float(scipy.special.ndtri(1 - ALPHA / 2))
     centre, reach = tally.passed + z**2 / 2, z * math.sqrt(tally.rate * tally.failed + z**2 / 4)
     return (centre - reach) / (tally.judged + z**2), (centre + reach) / (tally.judged + z**2)

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import betaincinv
 
 ALPHA = 0.05
 
@@ -46,7 +46,7 @@ def score_range(scores: Floats, low: float, high: float) -> Interval:
 
 def lower_limit(successes: float, trials: float, alpha: float = ALPHA) -> float:
     """The low end of the Clopper-Pearson interval. The counts need not be whole."""
-    return float(betaincinv(successes, trials - successes + 1, alpha / 2)) if successes > 0 else 0.0
+    return float(scipy.special.betaincinv(successes, trials - successes + 1, alpha / 2)) if successes > 0 else 0.0
 
 
 def estimate_mean(scores: Floats, low: float = 0, high: float = 1, alpha: float = ALPHA) -> Estimate:

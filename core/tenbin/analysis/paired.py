@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Literal
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import betainc, betaincinv
 
 from tenbin.analysis.estimates import ALPHA, Floats, Interval, lower_limit, question_means, score_range
 
@@ -98,7 +98,7 @@ def mcnemar_p(up: float, down: float) -> float:
 
 def _tail(up: float, down: float) -> float:
     """The chance of at least `up` heads in `up + down` tosses of a fair coin."""
-    return float(betainc(up, down + 1, 0.5)) if up > 0 else 1.0
+    return float(scipy.special.betainc(up, down + 1, 0.5)) if up > 0 else 1.0
 
 
 def mcnemar_interval(up: float, down: float, n: float, alpha: float = ALPHA) -> Interval:
@@ -123,15 +123,15 @@ def _low_end(up: float, down: float, n: float, alpha: float) -> float:
 
     # Sum over the factor that moves the product less, so that what is summed is smooth.
     if same * (up - down) ** 2 < 4 * n * up * (down + 1):
-        t = betaincinv(*t_shape, _QUANTILES)
+        t = scipy.special.betaincinv(*t_shape, _QUANTILES)
 
         def chance_below(limit: float) -> float:
-            return float(_MASSES @ betainc(*b_shape, np.clip((1 + limit / t) / 2, 0, 1)))
+            return float(_MASSES @ scipy.special.betainc(*b_shape, np.clip((1 + limit / t) / 2, 0, 1)))
     else:
-        lead = 2 * betaincinv(*b_shape, _QUANTILES) - 1
+        lead = 2 * scipy.special.betaincinv(*b_shape, _QUANTILES) - 1
 
         def chance_below(limit: float) -> float:
-            below = betainc(*t_shape, np.clip(limit / lead, 0, 1))
+            below = scipy.special.betainc(*t_shape, np.clip(limit / lead, 0, 1))
             return float(_MASSES @ np.where(lead > 0, below, 1 - below))
 
     # The test has settled which side of 0 the end lies on, so rounding cannot make the two disagree.

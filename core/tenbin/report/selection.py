@@ -12,8 +12,7 @@ import numpy as np
 from tenbin.analysis import Floats
 from tenbin.report.names import score_text
 from tenbin.store import Store
-from tenbin.store.browse import column_groups, searchable_texts
-from tenbin.text import fold
+from tenbin.store.browse import column_groups, positions_matching
 from tenbin.workflows.compare import Comparison, SideScores
 from tenbin.workflows.sides import Mask, Positions
 
@@ -99,19 +98,14 @@ def parts(comparison: Comparison, groups: Mapping[str, Positions]) -> dict[str, 
     return {label: part for label, rows in groups.items() if (part := comparison.where(rows))}
 
 
-def search_index(store: Store, comparison: Comparison) -> list[str]:
-    """For each row, the text that `matches` looks in."""
-    sides = (comparison.a, comparison.b)
-    of_a, of_b = (searchable_texts(store, result.side.run, result.variant) for result in sides)
-    pairs = zip(*(result.scores.positions.tolist() for result in sides), strict=True)
-    return [fold(f"{of_a[a]}\n{of_b[b]}") for a, b in pairs]
-
-
-def matches(index: list[str], query: str) -> Mask:
-    """The rows that hold every word of the query, whatever its case and width."""
-    found = np.ones(len(index), dtype=bool)
-    for word in set(fold(query).split()):
-        found[found] = [word in index[row] for row in np.flatnonzero(found).tolist()]
+def matches(store: Store, comparison: Comparison, word: str) -> Mask:
+    """The rows that hold the word on either side."""
+    a, b = comparison.a, comparison.b
+    groups = [[a, b]] if a.side.run.id == b.side.run.id else [[a], [b]]
+    found = np.zeros(len(comparison.changes), dtype=bool)
+    for group in groups:
+        positions = positions_matching(store, group[0].side.run, [result.variant for result in group], word)
+        found |= np.isin(group[0].scores.positions, positions)
     return found
 
 

@@ -1,10 +1,14 @@
 """Parts of a large run, for a page that shows a little of it at a time."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from tenbin.records import Question
 from tenbin.store.database import Store, among, json_text
 from tenbin.store.runs import Run
+from tenbin.text import fold
 
 _STANDARD = ("category", "source", "answerable")
 
@@ -42,17 +46,35 @@ def column_groups(store: Store, run: Run, column: str) -> list[tuple[str, list[i
     )
 
 
-def searchable_texts(store: Store, run: Run, variant: str) -> list[str]:
-    """For each question in order: its id, wording and references, and the variant's answers."""
+def positions_matching(store: Store, run: Run, variants: Sequence[str], word: str) -> list[int]:
+    """The questions whose id, wording, references or answers by these variants hold a word, in any case and width."""
     rows = store.rows(
-        """SELECT concat_ws(chr(10), question ->> 'id', question ->> 'question',
-                            array_to_string(question ->> '$.reference[*]', chr(10)), answered)
-           FROM questions
-           LEFT JOIN (SELECT position, string_agg(text, chr(10)) AS answered FROM answers
-                      WHERE run = ? AND variant = ? GROUP BY position) USING (position)
-           WHERE dataset = ? ORDER BY position""",
+        """SELECT position FROM answers
+           WHERE run = $1 AND list_contains(from_json($2, '["VARCHAR"]'), variant) AND regexp_matches(text, $4)
+           UNION
+           SELECT position FROM questions WHERE dataset = $3 AND regexp_matches(concat_ws(chr(10),
+               question ->> 'id', question ->> 'question',
+               array_to_string(question ->> '$.reference[*]', chr(10))), $4)""",
         run.id,
-        variant,
+        json_text(variants),
         run.spec.dataset,
+        _any_spelling(word),
     )
-    return [text for (text,) in rows]
+    return [position for (position,) in rows]
+
+
+def _any_spelling(word: str) -> str:
+    """A pattern for every way to write the word: folding all of a large run's text instead takes seconds."""
+    letters = ("|".join(map(re.escape, [letter, *_other_forms().get(letter, [])])) for letter in fold(word))
+    return f"(?i){re.escape(word)}|" + "".join(f"(?:{forms})" for forms in letters)
+
+
+@cache
+def _other_forms() -> dict[str, list[str]]:
+    """By letter: its full-width, half-width and circled forms."""
+    forms = [chr(code) for code in (*range(0x2460, 0x24EB), *range(0xFF01, 0xFFEF))]
+    forms += [chr(kana) + mark for kana in range(0xFF66, 0xFF9E) for mark in "ﾞﾟ"]
+    by_letter = defaultdict(list)
+    for form in forms:
+        by_letter[fold(form)].append(form)
+    return by_letter

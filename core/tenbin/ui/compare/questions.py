@@ -8,7 +8,7 @@ import streamlit as st
 from tenbin.report.i18n import t
 from tenbin.report.names import outcome_titles, short_names
 from tenbin.report.panels import cards_html, notes_by_row
-from tenbin.report.selection import Bins, matches, reading_order, search_index, subsets
+from tenbin.report.selection import Bins, matches, reading_order, subsets
 from tenbin.report.verdict import side_names
 from tenbin.store import Store
 from tenbin.store.notes import Note, add_note, delete_note
@@ -22,7 +22,7 @@ from tenbin.workflows.compare import Comparison
 from tenbin.workflows.sides import Mask
 
 _CARDS_A_PAGE = 10
-_index = per_run(search_index)
+_matches = per_run(matches)
 
 
 def question_list(store: Store, comparison: Comparison) -> None:
@@ -77,7 +77,8 @@ def _filters(store: Store, comparison: Comparison, notes: Mapping[int, object]) 
     if group := pick_group(store, comparison):
         chosen &= np.isin(everything, group[1])
     if query.strip():
-        chosen &= matches(_index(store, comparison), query)
+        for word in query.split():
+            chosen &= _matches(store, comparison, word)
     return chosen
 
 
