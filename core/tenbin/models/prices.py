@@ -1,5 +1,7 @@
 """What a call costs: the operator's own price, else the one that genai-prices knows."""
 
+from functools import lru_cache
+
 from tenbin.config import Settings
 from tenbin.errors import InputError
 from tenbin.models.address import locate
@@ -12,14 +14,19 @@ def cost_of(model: str, settings: Settings, input_tokens: int, output_tokens: in
     address = locate(model, settings)
     if address.name == "azure":  # a deployment's name says nothing about its model
         return None
+    url = None if address.name == "openai" else f"{address.url}/"
+    return _listed_cost(model.partition(":")[2], url, input_tokens, output_tokens, min(cached, input_tokens))
+
+
+@lru_cache(maxsize=8192)  # looking a price up is a third of an estimate's time
+def _listed_cost(model_id: str, url: str | None, input_tokens: int, output_tokens: int, cached: int) -> float | None:
     from genai_prices import Usage, calc_price
 
-    usage = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=min(cached, input_tokens))
-    model_id = model.partition(":")[2]
+    usage = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached)
     try:
-        if address.name == "openai":
+        if url is None:
             return float(calc_price(usage, model_id, provider_id="openai").total_price)
-        return float(calc_price(usage, model_id, provider_api_url=f"{address.url}/").total_price)
+        return float(calc_price(usage, model_id, provider_api_url=url).total_price)
     except LookupError:
         return None
 
