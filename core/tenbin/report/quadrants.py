@@ -70,7 +70,7 @@ def finding(variant: VariantDiagnosis) -> str:
     values = {"name": name, "n": max(misread, not_found), "wrong": misread + not_found}
     if max(misread, not_found) < 2 * min(misread, not_found):
         return t(
-            "{name} fails in both steps: {search:,} times in the search and {answer:,} in the answer.",
+            "{name} fails in both steps. Wrong answers: {search:,} from the search, {answer:,} from the answering.",
             name=name,
             search=not_found,
             answer=misread,

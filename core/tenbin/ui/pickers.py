@@ -1,5 +1,6 @@
 """Choosing a run, a variant and a metric. Each choice is written to the URL, default or not."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -12,6 +13,8 @@ from tenbin.report.names import metric_title
 from tenbin.store import Run
 from tenbin.ui.display import plain
 from tenbin.ui.url import pick, pin
+
+_FITS = 16  # characters
 
 
 def local_time(unix_time: float) -> str:
@@ -42,7 +45,14 @@ def warn_of_lost_run(run_id: str) -> None:
 def pick_variant(
     run: Run, label: str | None = None, parameter: str = "variant", default: str | None = None, **options: Any
 ) -> str:
-    return _pinned(label or t("Variant"), parameter, {name: name for name in run.spec.variants}, default, options)
+    labels = {name: _values_first(name) if run.spec.experiment.sweep else name for name in run.spec.variants}
+    return _pinned(label or t("Variant"), parameter, labels, default, options)
+
+
+def _values_first(name: str) -> str:
+    """A narrow box shows only a name's start, which the variants of a sweep share."""
+    values = re.sub(r"\w+=|\]$", "", name).replace("[", " ").replace(",", ", ")
+    return name if len(name) <= _FITS or values == name else f"{values} · {name}"
 
 
 def pick_metric(run: Run, label: str | None = None, parameter: str = "metric", **options: Any) -> MetricInfo:

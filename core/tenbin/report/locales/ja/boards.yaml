@@ -79,7 +79,7 @@
 "{name} has no answer with both scores yet. Finish the run, or retry it.": "{name} には両方の指標で採点済みの回答がまだありません。実行を完了させるか、再試行してください。"
 "{name} cannot be mapped: that takes an answer, passages and a reference answer.": "{name} は診断できません。回答、参照した文章、模範解答の 3 つが必要です。"
 "{name} has no wrong answer on the map.": "{name} には、ヒートマップ上の誤答がありません。"
-"{name} fails in both steps: {search:,} times in the search and {answer:,} in the answer.": "{name} の誤答は、検索が原因のものが {search:,} 件、回答生成が原因のものが {answer:,} 件です。"
+"{name} fails in both steps. Wrong answers: {search:,} from the search, {answer:,} from the answering.": "{name} の誤答は、検索が原因のものが {search:,} 件、回答生成が原因のものが {answer:,} 件です。"
 "{name} fails mostly in the answer: the evidence was there for {n:,} of {wrong:,} wrong ones.": "{name} の主な弱点は回答生成です。誤答 {wrong:,} 件のうち {n:,} 件は根拠を取得できていました。"
 "{name} fails mostly in the search: it missed the evidence for {n:,} of {wrong:,} wrong answers.": "{name} の主な弱点は検索です。誤答 {wrong:,} 件のうち {n:,} 件で根拠を取り逃しています。"
 "Retrieval passes at {retrieval:g} and an answer at {answer:g}, judged by {judge}.": "検索は {retrieval:g} 以上、回答は {answer:g} 以上で合格です（採点：{judge}）。"
