@@ -33,4 +33,4 @@ class RemoteEmbedder:
             for start in range(0, len(texts), TEXTS_PER_CALL)
         ]
         vectors = np.array([vector for batch in await asyncio.gather(*calls) for vector in batch], np.float32)
-        return (vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)).astype(np.float32)
+        return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12), np.float32)

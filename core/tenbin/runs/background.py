@@ -50,7 +50,7 @@ def launch(store: Store, arguments: Sequence[str], limits: Limits, look: Callabl
     before = look()
     if before.state == "running":
         return before
-    options = [f"--{name}={value}" for name, value in vars(limits).items() if value is not None]
+    options: list[str] = [f"--{name}={value}" for name, value in vars(limits).items() if value is not None]
     log_path = store.home / "background.log"
     with log_path.open("ab") as log:
         process = subprocess.Popen(

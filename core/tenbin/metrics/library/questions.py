@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from tenbin.config import Config
 from tenbin.config.rubric import Shown
@@ -63,7 +63,8 @@ async def _check(
     numbers = [str(number) for number in range(1, len(items) + 1)]
     listed = "\n".join(f"{number}. {' '.join(item.split())}" for number, item in zip(numbers, items, strict=True))
     # A key for each item, since a model miscounts a list.
-    schema = object_schema("verdicts", **{number: {"type": "string", "enum": list(_VERDICTS)} for number in numbers})
+    verdict: JsonValue = {"type": "string", "enum": list(_VERDICTS)}
+    schema = object_schema("verdicts", **dict.fromkeys(numbers, verdict))
     request = judge_request(choice.judge, instructions, fence({**texts, "items": listed}), schema)
     return await gateway.chat(request, partial(_read_verdicts, numbers), choice.name)
 

@@ -71,7 +71,7 @@ def moverscore(answer: TokenVectors, reference: TokenVectors) -> float:
 def _whole_words(text: TokenVectors) -> NDArray[np.float32]:
     """A word's first piece stands for it. Japanese has no spaces, so there a later piece may be another word."""
     pieces = [token.startswith("##") and not has_cjk(token) for token in text.tokens]
-    return text.vectors[~(np.array(pieces) | np.isin(text.tokens, list(string.punctuation)))]
+    return np.delete(text.vectors, np.array(pieces) | np.isin(text.tokens, list(string.punctuation)), axis=0)
 
 
 def _cosines(case: Case, windows: Sequence[Sequence[str]], rows: NDArray[np.float32]) -> Score:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import JsonValue
 
 from tenbin.config.paths import without_paths
 from tenbin.config.rubric import Shown
@@ -28,7 +29,8 @@ _LONGEST_TEXT = 2000  # characters
 _SHOWS: tuple[Shown, ...] = ("question", "reference", "contexts", "answer")
 _TAGS = ("system_prompt", "prompt", "variables", "metric", "failure", "score", "reason")
 _FIELDS = ("idea", "system", "prompt")
-_SCHEMA = object_schema("proposal", **{name: {"type": "string"} for name in _FIELDS})
+_TEXT: JsonValue = {"type": "string"}
+_SCHEMA = object_schema("proposal", **dict.fromkeys(_FIELDS, _TEXT))
 
 
 async def propose(gateway: Gateway, order: Order) -> list[Proposal]:
@@ -64,7 +66,7 @@ def _request(order: Order, original: Proposal, index: int, shown: Sequence[Failu
     language = language_of(" ".join(failure.question.question for failure in order.failures))
     words, metric = _words(language), order.metric
     scale = {"low": metric.low, "high": metric.high, "pass_mark": metric.pass_mark}
-    described = {"name": metric.name, **scale, "higher_is_better": metric.higher_is_better}
+    described: JsonValue = {"name": metric.name, **scale, "higher_is_better": metric.higher_is_better}
     task = {
         "system_prompt": original.system or "",
         "prompt": original.prompt,
