@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import tenbin
+from tenbin.files import write_whole
 from tenbin.ingest.figures import figure_file
-from tenbin.ingest.files import write_whole
 from tenbin.store import Store, list_runs, load_cells
 from tenbin.store.runs import run_lock
 from tenbin.workflows import library

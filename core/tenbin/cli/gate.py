@@ -7,8 +7,8 @@ import click
 
 from tenbin.cli.options import metric_option, open_run, run_option
 from tenbin.cli.slack import announce, slack_option
+from tenbin.files import replacing
 from tenbin.report.gate import gate_junit, gate_markdown, gate_summary
-from tenbin.report.tables import replacing
 from tenbin.store import Store
 from tenbin.workflows.gate import gate
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from tenbin.config.settings import Role
 from tenbin.errors import TenbinError
+from tenbin.files import write_whole
 from tenbin.records import Record
 from tenbin.store.database import Store
 
@@ -47,6 +48,4 @@ def editing_links(store: Store) -> Iterator[Links]:
     with store.lock("links"):
         kept = load_links(store.home)
         yield kept
-        draft = store.home / f"{LINKS_FILE}.new"
-        draft.write_text(kept.model_dump_json(indent=1), encoding="utf-8")
-        draft.replace(store.home / LINKS_FILE)
+        write_whole(store.home / LINKS_FILE, kept.model_dump_json(indent=1).encode())

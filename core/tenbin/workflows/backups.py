@@ -17,7 +17,7 @@ from tenbin.store.links import LINKS_FILE
 from tenbin.store.runs import is_alive
 
 # Whatever is not named here is kept. Links stay out so that a restore cannot revive one that was revoked.
-_LEFT_OUT = ("index", "converted", "locks", "background.log", "tenbin.new*", f"{LINKS_FILE}*", "replaced-*", ".*")
+_LEFT_OUT = ("index", "converted", "locks", "background.log", "tenbin.new*", LINKS_FILE, "replaced-*", ".*")
 _SETTINGS = "tenbin.toml"
 _MARK = b"Tenbin backup, format 1"
 
