@@ -57,4 +57,5 @@ def test_the_labels_said_to_be_needed_find_the_gap_about_four_times_in_five():
     needed = labels_needed(seen, 2000, 0.1)
     assert 0.72 < np.mean([trial(needed).ci[0] > 0 for _ in range(300)]) < 0.88
     assert labels_needed(seen, 100, 0.1) is None
+    assert labels_needed(seen, 300, 0.1) == 300  # short of 80% power, but worth doing
     assert labels_needed(seen, 2000, 0) is None

@@ -68,7 +68,6 @@ def test_a_catalogue_metric_takes_a_name_options_and_a_pass_mark():
     path = write_experiment(questions=[row], judge={"metrics": items}, variants={"A": {}})
     top, right = plan_file(path).spec.metrics
     assert (top.name, top.pass_mark, top.definition["k"]) == ("top", 0.5, 3)
-    assert "from 0 to 1" in guideline(top, "en")
     assert "5: " in guideline(right, "ja")
 
 

@@ -4,6 +4,8 @@ import tenbin
 from tenbin.config.judges import read_definition
 from tenbin.errors import InputError
 from tenbin.metrics import Case
+from tenbin.metrics.catalogue import ENTRIES
+from tenbin.metrics.rubric import shipped_rubrics
 from tenbin.metrics.sources import shipped_definition
 from tenbin.records import Question
 from tenbin.runs import plan_file
@@ -29,6 +31,11 @@ def test_every_version_stays_and_a_name_means_the_latest(store):
     assert len(saved_judges(store)["tone"]) == 2
     with pytest.raises(InputError, match="nearest is 'tone'"):
         criteria("tonne")
+
+
+def test_every_shipped_rubric_is_a_metric_that_gives_a_grade():
+    graded = {name for name, entry in ENTRIES.items() if entry.high == 5} - {"prometheus"}
+    assert {shipped_definition(name).name for name in shipped_rubrics()} == graded
 
 
 def test_an_example_makes_a_new_version_of_a_shipped_rubric(endpoint, store):

@@ -52,13 +52,17 @@ def corrected_mean(labels: Floats, judged: Floats, judged_all: Floats, *, signed
 
 
 def labels_needed(seen: Corrected, total: int, gap: float) -> int | None:
-    """The labelled questions with which a true `gap` would show 80% of the time. None if all `total` would not do."""
-    allowed = (gap / float(scipy.special.ndtri(1 - ALPHA / 2) + scipy.special.ndtri(POWER))) ** 2
+    """The labelled questions with which a true `gap` would show 80% of the time.
+
+    Where no number does that, all `total` if they would show it more often than not, and otherwise None.
+    """
+    critical = float(scipy.special.ndtri(1 - ALPHA / 2))
+    allowed = (gap / (critical + float(scipy.special.ndtri(POWER)))) ** 2
     # Labels that never varied do not show that none will: a gap needs at least that share of questions to differ.
     variance = max(seen.variance, abs(gap) * (1 - abs(gap)))
     unexplained = max(seen.unexplained, abs(gap) * (1 - abs(gap)) / 2)
     if allowed <= variance / total:
-        return None
+        return total if (gap / critical) ** 2 > variance / total else None
     return math.ceil(unexplained / (allowed - (variance - unexplained) / total))
 
 

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from tenbin.cli.options import metric_option, run_option
+from tenbin.files import replacing
 from tenbin.report.review.labels import imported_line, write_history
-from tenbin.report.tables import format_of, replacing
+from tenbin.report.tables import format_of
 from tenbin.store import Store
 from tenbin.workflows.review.importing import import_labels
 

@@ -7,10 +7,11 @@ import click
 from tenbin.cli.options import run_option
 from tenbin.config import read_text
 from tenbin.errors import InputError
+from tenbin.files import replacing
 from tenbin.report.columns import text_table
 from tenbin.report.i18n import speaking
 from tenbin.report.review.labels import SHEET_FORMATS, write_sheet
-from tenbin.report.tables import format_of, replacing
+from tenbin.report.tables import format_of
 from tenbin.store import Store
 from tenbin.store.labels import LEVELS, Review, Scale, delete_review, get_review, list_reviews, review_labels
 from tenbin.text import LANGUAGES, Language

@@ -3,7 +3,7 @@
 from tenbin.metrics.base import Case, Metric, unmet_need
 from tenbin.metrics.build import build_metrics, with_steps
 from tenbin.metrics.checklist import CriterionResult, criterion_results
-from tenbin.metrics.guideline import guideline
+from tenbin.metrics.rubric import guideline
 from tenbin.metrics.scoring import score_answer
 from tenbin.metrics.sources import inline_judges
 

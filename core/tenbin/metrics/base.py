@@ -1,11 +1,12 @@
 """The one interface that every metric has."""
 
 import asyncio
-from collections.abc import Awaitable, Collection, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from tenbin.models.chat import Request
-from tenbin.records import MetricInfo, Need, Passage, Question, Record, Score
+from tenbin.records import Answer, MetricInfo, Need, Passage, Question, Record, Score
 
 if TYPE_CHECKING:
     from tenbin.models.gateway import Gateway
@@ -33,6 +34,28 @@ class Metric(Protocol):
 
     async def score(self, case: Case, gateway: "Gateway") -> Score:
         """Score a case that has all of `info.needs`, or raise ModelError."""
+
+
+Scorer = Callable[[Case, "Gateway"], Awaitable[Score]]
+
+
+@dataclass(frozen=True)
+class FunctionMetric:
+    info: MetricInfo
+    models: tuple[str, ...]
+    scorer: Scorer
+
+    async def score(self, case: Case, gateway: "Gateway") -> Score:
+        return await self.scorer(case, gateway)
+
+
+def case_for(info: MetricInfo, question: Question, answer: Answer) -> Case:
+    """Only what the metric needs, so that variants which differ in the rest share its verdict."""
+    return Case(
+        question=question,
+        answer=answer.text if "answer" in info.needs else None,
+        contexts=answer.contexts if "contexts" in info.needs else None,
+    )
 
 
 def unmet_need(info: MetricInfo, question: Question, *, answer: bool, contexts: bool, model: bool) -> Need | None:

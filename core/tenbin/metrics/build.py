@@ -1,7 +1,5 @@
 """From the items of `judge.metrics` to metrics."""
 
-from dataclasses import dataclass
-
 from tenbin.config import Judge
 from tenbin.config.judges import (
     ChecklistJudge,
@@ -16,26 +14,14 @@ from tenbin.config.judges import (
 )
 from tenbin.errors import InputError
 from tenbin.metrics import catalogue
-from tenbin.metrics.base import Case, Metric, all_of, needs_of
+from tenbin.metrics.base import FunctionMetric, Metric, all_of, needs_of
 from tenbin.metrics.checklist import ChecklistMetric
 from tenbin.metrics.geval import GEvalMetric, write_steps
 from tenbin.metrics.pairwise import PairwiseMetric
 from tenbin.metrics.panel import PanelMetric
 from tenbin.metrics.rubric import RubricMetric
 from tenbin.models.gateway import Gateway
-from tenbin.records import MetricInfo, Need, Score
-
-
-@dataclass(frozen=True)
-class _Restated:
-    """A metric under another name or pass mark."""
-
-    info: MetricInfo
-    models: tuple[str, ...]
-    metric: Metric
-
-    async def score(self, case: Case, gateway: Gateway) -> Score:
-        return await self.metric.score(case, gateway)
+from tenbin.records import Need
 
 
 def build_metrics(judge: Judge) -> list[Metric]:
@@ -86,7 +72,7 @@ def _build(item: Choice | Definition, default: Judge) -> Metric:
                 high=f"{info.high:g}",
             )
         info = info.model_copy(update={"pass_mark": item.pass_mark})
-    return _Restated(info, metric.models, metric)
+    return FunctionMetric(info, metric.models, metric.score)
 
 
 def _member(item: Choice | Definition, judge: Judge, first: Judge) -> Metric:

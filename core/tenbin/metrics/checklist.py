@@ -31,8 +31,7 @@ _WORDS = {
         "format": "Reply with one JSON object that has the key of each question. Each value is "
         '{"reason": "one or two sentences", "score": 1 for yes or 0 for no}. Write the reason first, in English.',
         "met": "Every criterion is met.",
-        "weight": "weight {:g}",
-        "deduct": "{:g} points off where it is not met",
+        "points": "Start from 100 points, and take off those of each question to which the answer is no.",
     },
     "ja": {
         "one": "評価の対象について、次の問いだけに答えてください。ほかの点は評価しないでください。",
@@ -40,8 +39,7 @@ _WORDS = {
         "format": "それぞれの問いのキーを持つJSONオブジェクトを一つだけ返してください。値の形式: "
         '{"reason": "1〜2文の理由", "score": 「はい」なら1、「いいえ」なら0}。理由を先に、日本語で書いてください。',
         "met": "すべての項目を満たしています。",
-        "weight": "重み {:g}",
-        "deduct": "満たさなければ{:g}点減点",
+        "points": "100点から始め、答えが「いいえ」になる問いの点数を引きます。",
     },
 }
 
@@ -180,8 +178,6 @@ def _instructions(checklist: ChecklistJudge, ballot: dict[str, Criterion], langu
 
 
 def _guideline(checklist: ChecklistJudge, language: Language) -> str:
-    words, lines = _WORDS[language], []
-    for criterion in checklist.criteria:
-        worth = words["deduct" if criterion.deduct else "weight"].format(criterion.deduct or criterion.weight or 1)
-        lines.append(f"- {criterion.ask.strip()} ({worth})")
-    return paragraphs(checklist.background, "\n".join(lines))
+    points = points_at_stake(checklist.criteria)
+    lines = (f"- {each.ask.strip()} (−{points[each.name]:.3g})" for each in checklist.criteria)
+    return paragraphs(checklist.background, "\n".join([_WORDS[language]["points"], *lines]))

@@ -23,24 +23,32 @@ from tenbin.models.replies import read_object
 from tenbin.records import MetricInfo, Need, Score
 from tenbin.text import LANGUAGES, Language, fold, language_of
 
-_FOLDER = Path(__file__).parent / "rubrics"
+RUBRICS = Path(__file__).parent / "rubrics"
 _TAG = re.compile(r"</([^\s<>]+)\s*>")
 # A prompt that already puts a text in the tag of its name gets no second one.
 _OWN_FENCE = re.compile(r"<(\w+)>\s*(\{\{\s*\1\s*\}\})\s*</\1>")
 
 
 def shipped_rubrics() -> list[str]:
-    return sorted(path.stem for path in (_FOLDER / "en").glob("*.yaml"))
+    return sorted(path.stem for path in (RUBRICS / "en").glob("*.yaml"))
 
 
 @cache
 def shipped_rubric(name: str) -> dict[Language, Rubric]:
-    paths = {language: _FOLDER / language / f"{name}.yaml" for language in LANGUAGES}
+    paths = {language: RUBRICS / language / f"{name}.yaml" for language in LANGUAGES}
     return {language: Rubric.check(parse_yaml(path.read_text("utf-8"), path), path) for language, path in paths.items()}
 
 
 def rubric_guideline(rubric: Rubric, language: Language) -> str:
     return paragraphs(rubric.criteria or rubric.prompt, _levels(rubric, language))
+
+
+def guideline(info: MetricInfo, language: Language) -> str:
+    """What to tell people who grade in a judge's place: no examples, and no format of a reply."""
+    if isinstance(own := info.definition.get("guideline"), dict):
+        return str(own[language])
+    # The builtin judge reads no rubric, but stands in for one.
+    return rubric_guideline(shipped_rubric(str(info.definition.get("use", info.name)))[language], language)
 
 
 class RubricMetric:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from tenbin.config import Variant
 from tenbin.errors import ModelError
-from tenbin.metrics.base import Case, Metric, unmet_need
+from tenbin.metrics.base import Metric, case_for, unmet_need
 from tenbin.models.gateway import Gateway
 from tenbin.rag.prompt import answer_request
 from tenbin.records import Answer, Need, Question, Score
@@ -45,14 +45,13 @@ async def score_answer(
             return Score(status="not_applicable", reason=NOT_APPLICABLE[need])
         if ("answer" in needs and answer.text is None) or ("contexts" in needs and answer.contexts is None):
             return Score(status="unscored", reason=answer.error or "")
-        # A metric is shown only what it needs, so variants that differ in the rest share its verdict.
-        case = _case(question, answer, needs)
+        case = case_for(metric.info, question, answer)
         if variant and "model" in needs:
             case = case.model_copy(update={"request": answer_request(variant, question, answer.contexts)})
         if metric.info.baseline is not None and (rival := (baselines or {}).get(metric.info.baseline)):
             if rival.text is None:
                 return Score(status="unscored", reason=f"{metric.info.baseline}: {rival.error}")
-            case = case.model_copy(update={"baseline": _case(question, rival, needs)})
+            case = case.model_copy(update={"baseline": case_for(metric.info, question, rival)})
         try:
             return await metric.score(case, gateway)
         except ModelError as error:
@@ -60,11 +59,3 @@ async def score_answer(
 
     scores = await asyncio.gather(*map(one, metrics))
     return {metric.info.name: score for metric, score in zip(metrics, scores, strict=True)}
-
-
-def _case(question: Question, answer: Answer, needs: Sequence[Need]) -> Case:
-    return Case(
-        question=question,
-        answer=answer.text if "answer" in needs else None,
-        contexts=answer.contexts if "contexts" in needs else None,
-    )

@@ -55,6 +55,7 @@ class Draw(Record):
     task: int  # its place in the review's tasks
     position: int
     variants: tuple[str, ...]  # one, or those behind a preference's two sides
+    after: int = 0  # how many questions the review had when this one was drawn
 
 
 class Review(Record):

@@ -5,9 +5,11 @@ import pytest
 import yaml
 
 import tenbin
+from tenbin.config.bakeoff import BakeOff
+from tenbin.workflows.review.contestants import line_up
 from tests.endpoint import completion, verdict
 from tests.experiments import MODEL, write_experiment
-from tests.reviews import label_all
+from tests.reviews import JUDGED, judged_run, label_all
 
 DEAR, CHEAP = "openai:gpt-4o", MODEL
 CHECKLIST = {"type": "checklist", "criteria": ["Right?", "Polite?"], "shows": ["question", "reference", "answer"]}
@@ -72,6 +74,13 @@ def test_a_cheap_judge_that_passes_everything_is_worse_also_where_a_question_has
     result = tenbin.bake_off(write(wordings={"kind": "Be kind."}, repeats=1))
     assert result.standings[1].cost < result.standings[0].cost
     assert result.choice is result.standings[0]
+
+
+def test_a_japanese_wording_keeps_the_japanese_levels_and_examples(store):
+    config = BakeOff(experiment="demo", wordings={"厳しめ": "厳しく採点してください。"})
+    own, strict = (each.definition for each in line_up(judged_run(store), JUDGED, config))
+    assert (strict.criteria, strict.ja) == ("厳しく採点してください。", None)
+    assert (strict.levels, strict.examples) == (own.ja.levels, own.ja.examples)
 
 
 def test_a_budget_that_runs_out_names_no_judge(store, endpoint, cli):

@@ -14,6 +14,7 @@ from tenbin.ingest import read_table
 from tenbin.records import Answer
 from tenbin.store.labels import label_history, review_labels
 from tenbin.workflows.review.correction import preferences
+from tenbin.workflows.review.drawing import extend_review
 from tests.reviews import A, B, judged_run, new_review
 
 
@@ -31,17 +32,8 @@ def save(rows, name="back.csv", encoding="utf-8"):
 def test_a_sheet_is_blind_and_its_text_stays_text(store, cli):
     judged_run(store, answer=lambda variant, position, _: Answer(text=f"=SUM({position},{int(variant == A)})"))
     rows = sheet(cli, new_review())
-    assert list(rows[0]) == [
-        "item",
-        "rater",
-        "question",
-        "reference",
-        "answer",
-        "task",
-        "label",
-        "comment",
-        "guideline",
-    ]
+    assert " ".join(rows[0]) == "question reference answer task label comment guideline rater item"
+    assert ["5: Right" in row["guideline"] for row in rows] == [True] + [False] * 7
     assert not any(secret in str(rows) for secret in (A, B, "It earns", "openai:judge"))
     assert Path("sheet.csv").read_text("utf-8").count("'=SUM(") == len(rows)
     assert cli("review", "sheet", new_review().id, "--rater", "x", "-o", "sheet.csv").exit_code == 2
@@ -70,6 +62,17 @@ def test_a_sorted_shift_jis_sheet_with_a_row_deleted_gives_each_label_to_its_own
     imported = import_labels(save(sorted(rows, key=lambda row: row["回答"]), encoding="cp932"))
     assert (imported.labels, imported.skipped) == (7, 1)
     assert agreement("demo").accuracy.value == 1
+
+
+def test_drawing_more_makes_no_skips_of_a_sheet_that_is_out_and_the_next_sheet_holds_just_the_rest(store, cli):
+    judged_run(store, [5] * 12, [5] * 12)
+    review = new_review(size=4)
+    first = [row | {"label": "5"} for row in sheet(cli, review)]
+    extend_review(store, review.id, 8)
+    assert import_labels(save(first)).skipped == 0
+    second = [row | {"label": "4"} for row in sheet(cli, review, "more.csv")]
+    assert (len(second), import_labels(save(second)).skipped) == (16, 0)
+    assert "has labelled every item" in cli("review", "sheet", review.id, "--rater", "rater 1", "-o", "x.csv").stderr
 
 
 def test_a_preference_on_a_sheet_is_about_the_side_that_the_sheet_showed(store, cli):
@@ -123,6 +126,8 @@ def test_plain_tables_of_any_layout_give_the_same_labels(store, text, options):
         (f"id,variant,rater,label\nq0,{A},x,5\nq1,{A},x,4\nq2,{A},x,yes\n", "row 4, column 'label': 'yes' is not"),
         (f"id,variant,rater,label\nq0,{A},x,5\nq0,{A},x,4\n", "rows 2 and 3"),
         (f"id,variant,rater,label\nq0,{A},x,1\n", "could be grades or yes and no"),
+        (f"id,variant,rater,label,metric\nq0,{A},x,5,answer_correctness\nq1,{A},x,5,tone\n", "row 3: its metric is"),
+        (f"id,variant,rater,label,by_judge\nq0,{A},x,5,FALSE\nq1,{A},gpt,5,TRUE\n", "row 3: its by_judge is"),
         (f"id,variant,label\nq0,{A},5\n", "no `rater` column"),
         (f"id,variant,x\nq0,{A},5\n", "no `label` column"),
         ("id,rater,label\nq0,x,5\n", "an `answer` or `variant` column"),
@@ -144,6 +149,7 @@ def test_a_row_that_fits_two_repeats_must_say_which(store, cli):
         import_labels(save([row]), "demo")
     import_labels(save([row | {"repeat": 1}]), "demo")
     cli("labels", "export", "-o", "all.jsonl")
+    assert import_labels("all.jsonl", "demo").labels == 1
     assert json.loads(Path("all.jsonl").read_text()).items() >= {"answer": f"{A} 1", "label": 2, "rater": "x"}.items()
 
 

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from scipy.stats import spearmanr
 
 import tenbin
 from tenbin import agreement, create_review, import_labels
@@ -39,6 +40,13 @@ def test_an_even_split_counts_half_each_way_and_an_undefined_kappa_says_so(store
     assert "undefined" in cli("agreement", "demo").stdout
     label_all(store, review, "rater 2", by_table([0, 1], [1, 1]))
     assert agreement("demo").accuracy.value == 3.5 / 4
+
+
+def test_spearman_keeps_the_order_of_weighted_scores_that_differ_by_a_hair(store):
+    judge, people = [4.9991, 4.9999, 4.9995, 1.0002, 1.0001], [4, 3, 5, 1, 2]
+    judged_run(store, judge, judge)
+    label_all(store, new_review(variants=[A]), "rater 1", by_table(people, people))
+    assert agreement("demo").spearman.value == pytest.approx(spearmanr(judge, people).statistic)
 
 
 def test_a_judge_that_passes_whatever_is_long_is_found_out(store):

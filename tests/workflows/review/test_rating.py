@@ -3,12 +3,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tenbin import InputError, agreement, create_review
+from tenbin.config import Judge
+from tenbin.metrics import build_metrics
 from tenbin.records import Answer
 from tenbin.store.housekeeping import delete_run
 from tenbin.store.labels import label_history, load_items, review_labels
 from tenbin.workflows.review.correction import preferences
 from tenbin.workflows.review.drawing import extend_review
+from tenbin.workflows.review.items import task_of
 from tenbin.workflows.review.rating import deal, hand_of, item_count, own_labels, rate, tallies
+from tenbin.workflows.review.rubrics import task_guideline
 from tests.reviews import JUDGED, A, B, blind_answer, judged_run, label_all, new_review
 from tests.stored import NOT_APPLICABLE, make_questions, stored_run
 
@@ -24,6 +28,26 @@ def test_a_seed_fixes_the_draw_and_extending_goes_on_with_it(store):
     assert min(large.positions) >= 10
     assert "Judge meaning, not wording" in large.guidelines[0]
     assert "library laptop" not in large.guidelines[0]
+
+
+@pytest.mark.parametrize(
+    ("metric", "english", "japanese"),
+    [
+        ("qag_faithfulness", "gives 1 or more.\n\nThe score is the share", "資料で裏付けられる"),
+        ("qag_coverage", "gives 0.6 or more", "欠かせない事実"),
+        ("selfcheckgpt", "gives 0.3 or less", "0.3点以下なら"),
+        ("prometheus", "5: Right.", "5: 正解。"),
+        (
+            {"name": "own", "type": "checklist", "criteria": [{"ask": "Right?", "weight": 3}, "Kind?"]},
+            "- Right? (−75)\n- Kind? (−25)",
+            "80点以上なら",
+        ),
+    ],
+)
+def test_a_guideline_tells_a_person_how_to_grade(metric, english, japanese):
+    info = build_metrics(Judge(model="openai:judge", metrics=[metric]))[0].info
+    assert english in task_guideline(info, task_of(info), "en")
+    assert japanese in task_guideline(info, task_of(info), "ja")
 
 
 def test_by_default_the_top_three_are_reviewed(store):

@@ -1,6 +1,6 @@
 """What the catalogue knows of a metric, and the few parts from which one is made."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -9,12 +9,12 @@ from pydantic import JsonValue
 
 from tenbin.config import Config, Judge
 from tenbin.metrics.asking import sampling
-from tenbin.metrics.base import Case, Metric
+from tenbin.metrics.base import Case, FunctionMetric, Metric, Scorer
 from tenbin.models.gateway import Gateway
 from tenbin.records import MetricInfo, Need, Score
+from tenbin.text import Language
 
 Family = Literal["standard", "llm", "retrieval", "lexical", "model"]
-Scorer = Callable[[Case, Gateway], Awaitable[Score]]
 Options = TypeVar("Options", bound=Config)
 
 FREE = "Free and instant."
@@ -60,16 +60,6 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class FunctionMetric:
-    info: MetricInfo
-    models: tuple[str, ...]
-    scorer: Scorer
-
-    async def score(self, case: Case, gateway: Gateway) -> Score:
-        return await self.scorer(case, gateway)
-
-
-@dataclass(frozen=True)
 class Choice(Generic[Options]):
     """An entry as an experiment asks for it."""
 
@@ -82,10 +72,12 @@ class Choice(Generic[Options]):
         """For an option that changes what the entry needs, or its scale."""
         return replace(self, entry=replace(self.entry, **fields))
 
-    def judged_metric(self, scorer: Scorer, shows: list[str], **facts: Any) -> Metric:
-        """A metric that asks the judge."""
-        model = self.judge.model
-        return self.metric(scorer, shows, models=(model,), judge=model, **sampling(self.judge), **facts)
+    def judged_metric(
+        self, scorer: Scorer, shows: list[str], guideline: Mapping[Language, str], **facts: Any
+    ) -> Metric:
+        """A metric that asks the judge. `guideline` is for people who grade in its place."""
+        facts |= {"guideline": dict(guideline), **sampling(self.judge)}
+        return self.metric(scorer, shows, models=(self.judge.model,), judge=self.judge.model, **facts)
 
     def metric(
         self, scorer: Scorer, shows: list[str], *, models: tuple[str, ...] = (), judge: str | None = None, **facts: Any

@@ -6,16 +6,17 @@ from typing import Self
 from pydantic import model_validator
 
 from tenbin.config import Config, invalid
-from tenbin.config.rubric import Shown, Text
+from tenbin.config.rubric import Rubric, Shown, Text
 from tenbin.errors import InputError
 from tenbin.metrics.asking import sampling
 from tenbin.metrics.base import Case, Metric
 from tenbin.metrics.briefing import shown_texts
 from tenbin.metrics.library.entry import ONE_CALL, Choice, Entry
-from tenbin.metrics.rubric import shipped_rubric
+from tenbin.metrics.rubric import rubric_guideline, shipped_rubric
 from tenbin.models.chat import Reply, Request, Unreadable
 from tenbin.models.gateway import Gateway
 from tenbin.records import Score
+from tenbin.text import LANGUAGES
 
 _TASK = """\
 Below are an instruction, a response to it and a score rubric. A reference answer, if given, deserves a score of 5.
@@ -44,7 +45,10 @@ class Grading(Config):
 
 def _make(choice: Choice[Grading]) -> Metric:
     options = choice.options
-    scale = options if options.criteria else shipped_rubric("answer_correctness")["en"]
+    wordings = shipped_rubric("answer_correctness")
+    if options.criteria:
+        wordings = dict.fromkeys(LANGUAGES, Rubric(criteria=options.criteria, levels=options.levels))
+    scale = wordings["en"]
     levels = (f"Score {level}: {text}" for level, text in sorted(scale.levels.items()))
     rubric = "\n".join([f"[{str(scale.criteria).strip()}]", *levels])
     task = options.task or _TASK
@@ -65,7 +69,8 @@ def _make(choice: Choice[Grading]) -> Metric:
         return await gateway.chat(request, _read, choice.name)
 
     needs = choice.entry.needs if options.reference else ("answer",)
-    return choice.changed(needs=needs).judged_metric(score, list(shows), task=task, rubric=rubric)
+    guideline = {language: rubric_guideline(wording, language) for language, wording in wordings.items()}
+    return choice.changed(needs=needs).judged_metric(score, list(shows), guideline, task=task, rubric=rubric)
 
 
 def _defused(text: str) -> str:

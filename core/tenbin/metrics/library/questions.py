@@ -1,18 +1,18 @@
 """QAG and SelfCheckGPT: a judge checks items one by one against a text, and the score is counted in code."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
-from tenbin.config import Config
+from tenbin.config import Config, parse_yaml
 from tenbin.config.rubric import Shown
 from tenbin.metrics.asking import judge_request
 from tenbin.metrics.base import Case, Metric, all_of
 from tenbin.metrics.briefing import WORDS, fence, paragraphs, shown_texts
 from tenbin.metrics.library.entry import NO_CLAIM, Choice, Entry, not_applicable
-from tenbin.metrics.rubric import shipped_rubric
+from tenbin.metrics.rubric import RUBRICS
 from tenbin.models.chat import Reply, Unreadable
 from tenbin.models.gateway import Gateway
 from tenbin.models.replies import object_schema, read_object
@@ -49,10 +49,16 @@ class Samples(Config):
     sample_temperature: float = Field(1, gt=0, le=2)
 
 
-def _instructions(rubric: str, formats: Mapping[Language, str]) -> dict[Language, str]:
+@cache
+def _wordings() -> Any:
+    path = RUBRICS / "checks.yaml"
+    return parse_yaml(path.read_text("utf-8"), path)
+
+
+def _instructions(step: str, formats: Mapping[Language, str]) -> dict[Language, str]:
     return {
-        language: paragraphs(WORDS[language]["role"], each.criteria, formats[language])
-        for language, each in shipped_rubric(rubric).items()
+        language: paragraphs(WORDS[language]["role"], text, formats[language])
+        for language, text in _wordings()["instructions"][step].items()
     }
 
 
@@ -111,7 +117,8 @@ def _qag(choice: Choice[Any], drawn_from: Shown, answered_from: Shown, nothing_d
         )
 
     shows = [name for name in ("question", "reference", "contexts") if name in ("question", drawn_from, answered_from)]
-    return choice.judged_metric(score, [*shows, "answer"], instructions={"draw": draw, "check": check})
+    guideline = _wordings()["guidelines"][choice.name]
+    return choice.judged_metric(score, [*shows, "answer"], guideline, instructions={"draw": draw, "check": check})
 
 
 def _make_faithfulness(choice: Choice[Claims]) -> Metric:
@@ -152,7 +159,9 @@ def _make_selfcheck(choice: Choice[Samples]) -> Metric:
             details={"sentences": [{"text": text, "unsupported": share} for text, share in checks]},
         )
 
-    return choice.judged_metric(score, ["question", "answer"], instructions=check)
+    return choice.judged_metric(
+        score, ["question", "answer"], _wordings()["guidelines"][choice.name], instructions=check
+    )
 
 
 def _read_sample(reply: Reply) -> str:

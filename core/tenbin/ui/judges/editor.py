@@ -11,19 +11,11 @@ from tenbin.config import dump_yaml, parse_yaml
 from tenbin.config.judges import Definition, read_definition
 from tenbin.config.rubric import SCALES, Shown
 from tenbin.report.i18n import language, t
+from tenbin.ui.review.parts import text_titles
 from tenbin.ui.session import friendly_errors
 
 Keys = dict[str, Any]
 WidgetKey = Callable[[str], str]
-
-
-def text_titles() -> dict[str, str]:
-    return {
-        "question": t("Question"),
-        "reference": t("Reference answer"),
-        "contexts": t("Passages"),
-        "answer": t("Answer"),
-    }
 
 
 def edit_judge(opened: Definition) -> Definition | None:

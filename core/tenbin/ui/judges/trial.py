@@ -16,8 +16,8 @@ from tenbin.report.i18n import language, t
 from tenbin.store import Run, Store, list_runs, load_cells
 from tenbin.store.browse import questions_at
 from tenbin.ui.display import question_card
-from tenbin.ui.judges.editor import text_titles
 from tenbin.ui.pickers import pick_run, pick_variant
+from tenbin.ui.review.parts import text_titles
 from tenbin.ui.session import friendly_errors
 from tenbin.workflows.judges import Trial, sample_case, try_judge
 from tenbin.workflows.permissions import allowance, check_judge, offered_models

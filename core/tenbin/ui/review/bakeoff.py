@@ -12,7 +12,7 @@ from tenbin.config.bakeoff import BakeOff
 from tenbin.metrics.catalogue import STANDARD
 from tenbin.models.gateway import Limits
 from tenbin.records import MetricInfo
-from tenbin.report.i18n import t
+from tenbin.report.i18n import language, t
 from tenbin.report.review.agreement import choice_lines, criterion_rows, standing_rows
 from tenbin.store import Run, Store, list_runs
 from tenbin.store.runs import stop_flag
@@ -24,14 +24,21 @@ from tenbin.ui.session import friendly_errors
 from tenbin.workflows.judges import save_judge
 from tenbin.workflows.permissions import allowance, check_judge, check_models, offered_models
 from tenbin.workflows.review.bakeoff import BakeOffPlan, BakeOffResult, estimate_bake_off, plan_bake_off, run_bake_off
-from tenbin.workflows.review.rubrics import criteria_of
 
-_WORDINGS = """strict: Pass only an answer that gives every element of the reference.
+_WORDINGS = {
+    "en": """strict: Pass only an answer that gives every element of the reference.
 checks:
   type: checklist
   criteria:
     - Does it give the answer of the reference?
-    - Is it free of contradictions?"""
+    - Is it free of contradictions?""",
+    "ja": """厳しめ: 模範解答の要素をすべて含む回答だけを合格とします。
+項目別:
+  type: checklist
+  criteria:
+    - 模範解答と同じ答えを述べていますか。
+    - 矛盾する記述を含んでいない回答ですか。""",
+}
 
 
 def bake_off_page(store: Store, run: Run, info: MetricInfo) -> None:
@@ -53,14 +60,14 @@ def _form(store: Store, run: Run, info: MetricInfo) -> BakeOff:
     keys: dict[str, Any] = {"experiment": run.experiment, "run": run.id, "metric": info.name}
     with right:
         label = t("Other wordings, in YAML. The metric's own always takes part.")
-        text = st.text_area(label, placeholder=_WORDINGS, height=240, key="wordings")
+        text = st.text_area(label, placeholder=_WORDINGS[language.get()], height=240, key="wordings")
     with left:
         judges = offered_models(load_settings(), list_runs(store), "chat")
         offered = dict.fromkeys([*info.judges, *judges, *([BUILTIN] if info.name in STANDARD else [])])
         keys["models"] = st.multiselect(
             t("Models"), offered, list(info.judges), accept_new_options=True, key=f"models-{run.id}-{info.name}"
         )
-        if criteria_of(info) or "checklist" in text:
+        if info.criteria or "checklist" in text:
             forms = {"split": t("One call for each criterion"), "combined": t("One call for all")}
             with st.container(horizontal=True):
                 keys["forms"] = st.multiselect(t("Forms"), forms, forms, format_func=forms.__getitem__, key="forms")

@@ -32,8 +32,7 @@ from tenbin.workflows.library import passing_file
 from tenbin.workflows.review.correction import preferences
 from tenbin.workflows.review.drawing import extend_review
 from tenbin.workflows.review.importing import import_labels, is_sheet, read_label_table
-from tenbin.workflows.review.rating import LONGEST_NAME, item_count, rater_name, tallies
-from tenbin.workflows.review.rubrics import criteria_of
+from tenbin.workflows.review.rating import LONGEST_NAME, item_count, open_cards, rater_name, tallies
 
 _MOST_PAIRS = 6
 
@@ -105,6 +104,9 @@ def _hand_out(store: Store, review: Review) -> None:
     name = st.text_input(t("The rater's name"), max_chars=LONGEST_NAME, key="sheet-rater").strip()
     with st.container(horizontal=True), friendly_errors():
         rater = name and rater_name(name)
+        if rater and not open_cards(store, review, rater):
+            st.text(t("{rater} has labelled every item. Draw more questions for a new sheet.", rater=rater))
+            return
         for format in SHEET_FORMATS:
             make = partial(_bytes, partial(write_sheet, store, review, rater), format)
             file_name = f"{file_stem(review.id, rater)}.{format}"
@@ -155,7 +157,7 @@ def _table_options(run: Run, columns: Sequence[str]) -> dict[str, Any]:
         scale = st.selectbox(
             t("Scale"), ("1-5", "yes-no"), None, titles.__getitem__, placeholder=t("What the labels show"), key="scale"
         )
-        criterion = st.selectbox(t("Criterion"), names, None, key="criterion") if (names := criteria_of(info)) else None
+        criterion = st.selectbox(t("Criterion"), info.criteria, None, key="criterion") if info.criteria else None
     chosen = st.multiselect(t("Columns of labels, one for each rater"), columns, placeholder="label", key="columns")
     with st.container(horizontal=True):
         comment = st.selectbox(t("Column of reasons"), columns, None, placeholder="comment", key="comment")

@@ -21,15 +21,17 @@ def add_style() -> None:
     st.html(Path(__file__).with_name("style.css"))
 
 
-def item_html(texts: dict[str, str], sides: Sequence[dict[str, str]]) -> Markup:
-    titles = {
-        "history": t("Conversation so far"),
+def text_titles() -> dict[str, str]:
+    return {
         "question": t("Question"),
         "reference": t("Reference answer"),
         "contexts": t("Passages"),
         "answer": t("Answer"),
     }
-    return render("item", texts=texts, sides=sides, titles=titles)
+
+
+def item_html(texts: dict[str, str], sides: Sequence[dict[str, str]]) -> Markup:
+    return render("item", texts=texts, sides=sides, titles={"history": t("Conversation so far"), **text_titles()})
 
 
 def table(rows: Rows) -> None:

@@ -18,6 +18,7 @@ from tenbin.workflows.review.evidence import Labelled, gather, middle
 from tenbin.workflows.review.items import Verdict, passes, reviewable_metric
 
 _FIGURES = "accuracy kappa exact within_one pass_kappa spearman false_pass_rate false_fail_rate alpha length_bias"
+_MOST_RANKS = 500  # beyond this, neighbouring scores share a rank, which bounds the size of the resampled tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,10 +123,11 @@ class Agreement:
     @cached_property
     def spearman(self) -> Estimate | None:
         """On the judge's own score, which may be finer than the raters' scale."""
-        scores = sorted({round(verdict.value, 2) for _, verdict in self.counted})
-        rank = {score: index for index, score in enumerate(scores)}
-        rows = [(self.levels.index(said), rank[round(verdict.value, 2)], *rest) for said, verdict, *rest in self._rows]
-        return pairs_of(rows, (len(self.levels), max(len(scores), 1))).estimate(statistics.spearman)
+        scores = sorted({verdict.value for _, verdict in self.counted})
+        ranks = min(len(scores), _MOST_RANKS)
+        rank = {score: index * ranks // len(scores) for index, score in enumerate(scores)}
+        rows = [(self.levels.index(said), rank[verdict.value], *rest) for said, verdict, *rest in self._rows]
+        return pairs_of(rows, (len(self.levels), max(ranks, 1))).estimate(statistics.spearman)
 
     @property
     def false_passes(self) -> float | None:

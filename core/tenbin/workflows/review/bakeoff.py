@@ -29,7 +29,7 @@ from tenbin.workflows.review.agreement import Agreement
 from tenbin.workflows.review.contestants import Contestant, line_up
 from tenbin.workflows.review.evidence import Labelled, gather, middle
 from tenbin.workflows.review.items import case_of, passes, reviewable_metric, verdict_of
-from tenbin.workflows.review.rubrics import criteria_of, example_test
+from tenbin.workflows.review.rubrics import example_test
 from tenbin.workflows.review.trials import Trial, TrialGateway, TrialRehearsal, run_trials
 
 # A judge that fails to give a verdict more often than this is neither the best nor a candidate.
@@ -196,7 +196,7 @@ def _standing(plan: BakeOffPlan, contestant: Contestant, trials: Sequence[Sequen
     return Standing(
         contestant,
         against_people(None),
-        {name: against_people(name) for name in criteria_of(info) if name in plan.by_criterion},
+        {name: against_people(name) for name in info.criteria if name in plan.by_criterion},
         stability=fmean(steady) if steady and plan.repeats > 1 else None,
         cost=None if None in costs or not scored else 1000 * math.fsum(filter(None, costs)) / len(scored),
         failure=next((score.reason for _, score in firsts if score.status != "scored"), None),

@@ -9,8 +9,8 @@ from tenbin.ingest import Row, Table, cell_text
 from tenbin.store.labels import LEVELS, Label, Scale
 from tenbin.text import column_key, fold
 
-_YES = "1 yes y true t pass ok correct はい 合格 正解 正 ○ 〇 ◯"
-_NO = "0 no n false f fail ng incorrect いいえ 不合格 不正解 誤 × ✕"
+_YES = "1 yes y true t pass ok correct はい 合格 正解 正 ○ 〇 ◯ ⭕ o"
+_NO = "0 no n false f fail ng incorrect いいえ 不合格 不正解 誤 × ✕ ✖ ✗ ❌ x"
 _SPELLINGS: dict[Scale, dict[int, str]] = {
     "1-5": {level: f"{level} {level}点" for level in LEVELS["1-5"]},
     "yes-no": {1: _YES, 0: _NO},

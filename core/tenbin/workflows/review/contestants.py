@@ -12,6 +12,7 @@ from tenbin.errors import InputError
 from tenbin.metrics import Metric, build_metrics
 from tenbin.records import MetricInfo
 from tenbin.store import Run
+from tenbin.text import language_of
 from tenbin.workflows.judges import definition_of
 
 CURRENT = "current"
@@ -63,6 +64,8 @@ def _reworded(own: Definition, name: str, wording: str | dict[str, Any]) -> Defi
     if wording.get("type", own.type) != own.type:
         keys = {key: keys[key] for key in _INHERITED if key in keys}
     elif wording.keys() & {"criteria", "prompt"}:
+        if keys.get("ja") and language_of(str(wording.get("criteria") or wording.get("prompt"))) == "ja":
+            keys = {key: keys[key] for key in keys if key not in ("levels", "examples")} | keys["ja"]
         # A translation or steps of the old wording would be used in place of the new one.
         keys = {key: value for key, value in keys.items() if key not in ("criteria", "prompt", "ja", "steps")}
     if wording.keys() & {"shows", "scale", "levels", "examples"}:

@@ -15,7 +15,7 @@ from tenbin.store.browse import questions_at
 from tenbin.store.labels import Draw, Item, Review, Scale, Task, get_review, save_review
 from tenbin.text import Language, language_of
 from tenbin.workflows.review.items import find_items, load_scored, reviewable_metric, task_of
-from tenbin.workflows.review.rubrics import criteria_of, task_guideline
+from tenbin.workflows.review.rubrics import task_guideline
 from tenbin.workflows.sides import Side
 
 DEFAULT_SIZE = 50
@@ -63,7 +63,7 @@ def main_language(store: Store, run: Run) -> Language:
 
 def review_tasks(info: MetricInfo, scale: Scale | None) -> list[Task]:
     """The metric as a whole, and each criterion of a checklist."""
-    criteria = [] if scale == "preference" else criteria_of(info)
+    criteria = [] if scale == "preference" else info.criteria
     return [*(task_of(info, criterion=name) for name in criteria), task_of(info, scale)]
 
 
@@ -110,7 +110,7 @@ def _draw(store: Store, run: Run, review: Review, size: int) -> Review:
     if each * (len(review.positions) + len(repeats)) > MOST_ITEMS:
         raise InputError("A review holds up to {limit:,} items. Draw fewer questions or variants.", limit=MOST_ITEMS)
     items: list[Item] = []
-    draws = list(review.draws)
+    draws, drawn = list(review.draws), len(review.positions)
     for info in map(run.spec.metric, dict.fromkeys(task.metric for task in review.tasks)):
         scored = load_scored(store, run, info, list(repeats), review.variants)
         answers = [answer for answer in scored if repeats[answer.place[1]] == answer.place[2]]
@@ -118,9 +118,8 @@ def _draw(store: Store, run: Run, review: Review, size: int) -> Review:
             for found in find_items(info, task, answers) if task.metric == info.name else ():
                 items.append(found.item)
                 variants = tuple(answer.variant for answer in found.answers)
-                draws.append(
-                    Draw(item=found.item.key, task=index, position=found.answers[0].place[1], variants=variants)
-                )
+                position = found.answers[0].place[1]
+                draws.append(Draw(item=found.item.key, task=index, position=position, variants=variants, after=drawn))
     if not draws:
         raise InputError("There is nothing to label. A preference needs two variants whose answers differ.")
     review = review.model_copy(update={"positions": (*review.positions, *repeats), "draws": tuple(draws)})

@@ -23,7 +23,7 @@ def taught_score(info: MetricInfo, case: Labelled) -> int | None:
     """The people's verdict on the judge's scale. None where they are split, or the rubric has no place for it."""
     task = case.found.item.task
     (value, weight), *_ = middle(case.values)
-    if weight < 1 or task.scale == "preference" or (info.definition.get("type") == "checklist" and not task.criterion):
+    if weight < 1 or task.scale == "preference" or (info.kind == "checklist" and not task.criterion):
         return None
     if task.criterion or task.scale == "1-5":
         return value

@@ -9,9 +9,10 @@ from pathlib import Path
 from tenbin.errors import InputError, unknown_name
 from tenbin.ingest import Row, Table, match_columns, read_table
 from tenbin.store import Store, find_run
-from tenbin.store.labels import Item, Label, Scale, add_labels
+from tenbin.store.labels import Item, Label, Scale, Task, add_labels
+from tenbin.text import fold
 from tenbin.workflows.review.cells import at_row, column_named, parse_label, scale_in, text_in, without_repeats
-from tenbin.workflows.review.items import Found, find_items, load_scored, reviewable_metric, task_of
+from tenbin.workflows.review.items import Found, find_items, load_scored, reviewable_metric, scales_of, task_of
 from tenbin.workflows.review.rating import rater_name
 from tenbin.workflows.review.sheets import HEADINGS, read_sheet, sheet_column
 
@@ -65,9 +66,12 @@ def import_labels(
     found = find_run(store, experiment, run)
     info = reviewable_metric(found, metric)
     sources = _label_columns(table, columns, judge or rater)
-    task = task_of(info, scale or scale_in(row.cells[name] for row in table.rows for name in sources), criterion)
+    if not (scale or criterion) and "1-5" in scales_of(info):
+        scale = scale_in(row.cells[name] for row in table.rows for name in sources)
+    task = task_of(info, scale, criterion)
     if task.scale == "preference":
         raise InputError("Preferences come back only on a review's sheet.")
+    _check_subject(table, task, bool(judge))
     index = _Index(table, list(find_items(info, task, load_scored(store, found, info, range(found.spec.size)))))
     raters = column_named(table, _NAMES["rater"]) if len(sources) == 1 else None
     comments = _column(table, comment) if comment else column_named(table, _NAMES["comment"])
@@ -136,6 +140,20 @@ def _label_columns(table: Table, chosen: Sequence[str], author: str | None) -> l
     if not author and not column_named(table, _NAMES["rater"]):
         raise InputError("{path} has no `rater` column. Say whose labels these are.", path=table.path)
     return [column]
+
+
+def _check_subject(table: Table, task: Task, by_judge: bool) -> None:
+    """A table that says what its labels are about, as `tenbin labels export` does, must say what the import does."""
+    for name, wanted in (("metric", task.metric), ("criterion", task.criterion), ("by_judge", str(by_judge))):
+        column = column_named(table, [name])
+        for row in table.rows:
+            if (found := text_in(row, column)) and fold(found) != fold(wanted or ""):
+                cause = InputError(
+                    "its {column} is '{found}', unlike that of this import. Import one kind of label at a time.",
+                    column=column,
+                    found=found[:40],
+                )
+                raise at_row(table, row, cause)
 
 
 class _Index:

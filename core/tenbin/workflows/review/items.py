@@ -8,7 +8,7 @@ from typing import cast
 
 from tenbin.config.rubric import Shown
 from tenbin.errors import InputError, unknown_name
-from tenbin.metrics.base import Case
+from tenbin.metrics.base import Case, case_for
 from tenbin.metrics.briefing import shown_texts
 from tenbin.records import MetricInfo, Score
 from tenbin.store import Run, Store, load_cells
@@ -16,7 +16,7 @@ from tenbin.store.browse import questions_at
 from tenbin.store.labelled import Scored
 from tenbin.store.labels import Item, Scale, Task
 from tenbin.text import language_of
-from tenbin.workflows.review.rubrics import criteria_of, criterion_score
+from tenbin.workflows.review.rubrics import criterion_score
 
 _OF_THE_VARIANT = ("contexts", "answer")
 
@@ -67,8 +67,8 @@ def scales_of(info: MetricInfo) -> list[Scale]:
 
 
 def task_of(info: MetricInfo, scale: Scale | None = None, criterion: str | None = None) -> Task:
-    if criterion is not None and criterion not in criteria_of(info):
-        raise unknown_name(info.name, criterion, criteria_of(info))
+    if criterion is not None and criterion not in info.criteria:
+        raise unknown_name(info.name, criterion, info.criteria)
     scales: list[Scale] = ["yes-no"] if criterion else scales_of(info)
     if scale and scale not in scales:
         raise InputError(
@@ -82,7 +82,7 @@ def task_of(info: MetricInfo, scale: Scale | None = None, criterion: str | None 
 
 def all_tasks(info: MetricInfo) -> list[Task]:
     whole = [task_of(info, scale) for scale in scales_of(info)]
-    return whole + [task_of(info, criterion=name) for name in criteria_of(info)]
+    return whole + [task_of(info, criterion=name) for name in info.criteria]
 
 
 def passes(info: MetricInfo, task: Task, level: int) -> bool | None:
@@ -122,11 +122,7 @@ def find_items(info: MetricInfo, task: Task, answers: Iterable[Scored]) -> Itera
 
 
 def case_of(info: MetricInfo, scored: Scored) -> Case:
-    return Case(
-        question=scored.question,
-        answer=scored.answer.text if "answer" in info.needs else None,
-        contexts=scored.answer.contexts if "contexts" in info.needs else None,
-    )
+    return case_for(info, scored.question, scored.answer)
 
 
 def verdict_of(info: MetricInfo, task: Task, scores: Sequence[Score]) -> Verdict | None:

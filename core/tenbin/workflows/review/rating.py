@@ -53,6 +53,7 @@ def deal(review: Review, hand: str) -> list[Card]:
     """Metric by metric, questions in random order, and a question's answers in random order.
 
     A question's answers stay together, so that a rater who stops early leaves whole questions: a random sample.
+    Questions drawn later come later, or a rater would seem to have passed over them.
     """
     metrics = list(dict.fromkeys(task.metric for task in review.tasks))
 
@@ -62,6 +63,7 @@ def deal(review: Review, hand: str) -> list[Card]:
     draws = sorted(
         review.draws,
         key=lambda draw: (
+            draw.after,
             metrics.index(review.tasks[draw.task].metric),
             lot(draw.position),
             draw.task,
@@ -80,6 +82,12 @@ def deal(review: Review, hand: str) -> list[Card]:
 def own_labels(store: Store, review: Review, rater: str) -> dict[str, Label]:
     labels = review_labels(store, review.id)
     return {label.item: label for label in labels if column_key(label.rater) == column_key(rater)}
+
+
+def open_cards(store: Store, review: Review, rater: str, hand: str | None = None) -> list[Card]:
+    """Those that the rater has not labelled yet, of their own hand unless another is named."""
+    done = {item for item, label in own_labels(store, review, rater).items() if label.value is not None}
+    return [card for card in deal(review, hand or hand_of(review, rater)) if card.item not in done]
 
 
 def label_of(review: Review, card: Card, rater: str, value: int | None, comment: str = "") -> Label:

@@ -11,19 +11,20 @@ from tenbin.records import MetricInfo, Score
 from tenbin.store.labels import Item, Task
 from tenbin.text import Language
 
-_ASKS = {
-    "en": {"yes-no": "Say yes if it passes: a score of {mark:g} or {side}.", "more": "more", "less": "less"},
-    "ja": {"yes-no": "合格（{mark:g}点{side}）に当たれば「はい」を選んでください。", "more": "以上", "less": "以下"},
+_ASKS = {  # by whether a higher score is better
+    "en": {
+        True: "Say yes where the standard below gives {:g} or more.",
+        False: "Say yes where the standard below gives {:g} or less.",
+    },
+    "ja": {
+        True: "次の基準で{:g}点以上なら「はい」を選んでください。",
+        False: "次の基準で{:g}点以下なら「はい」を選んでください。",
+    },
 }
 _PREFER = {
     "en": "Which of the two is better by this standard?",
     "ja": "次の基準で、どちらが優れているかを選んでください。",
 }
-
-
-def criteria_of(info: MetricInfo) -> dict[str, str]:
-    """A checklist's questions by their names. Empty for any other metric."""
-    return cast(dict[str, str], info.definition["criteria"]) if info.definition.get("type") == "checklist" else {}
 
 
 def criterion_score(score: Score, criterion: str) -> Score:
@@ -34,18 +35,15 @@ def criterion_score(score: Score, criterion: str) -> Score:
 
 
 def task_guideline(info: MetricInfo, task: Task, language: Language) -> str:
-    """It never holds the rubric's examples: they may be other raters' labels on the very items to come."""
+    """The first line says what is asked. There are no examples: they may be others' labels on the items to come."""
     whole = guideline(info, language)
     if task.criterion:
-        return f"{criteria_of(info)[task.criterion]}\n\n---\n{whole}"
+        return f"{cast(dict[str, str], info.definition['criteria'])[task.criterion].strip()}\n\n---\n{whole}"
     if task.scale == "preference" and not info.baseline:
         return f"{_PREFER[language]}\n\n{whole}"
-    if task.scale != "yes-no" or (info.low, info.high) == (0, 1):
-        return whole
-    words = _ASKS[language]
-    return f"{whole}\n\n" + words["yes-no"].format(
-        mark=info.pass_mark, side=words["more" if info.higher_is_better else "less"]
-    )
+    if task.scale == "yes-no" and info.definition.get("scale") != "yes-no":
+        return f"{_ASKS[language][info.higher_is_better].format(info.pass_mark)}\n\n{whole}"
+    return whole
 
 
 def example_test(info: MetricInfo) -> Callable[[Item], bool]:

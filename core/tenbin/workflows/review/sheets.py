@@ -1,20 +1,17 @@
-"""A review as a spreadsheet: out as blind and shuffled as on the page, and back."""
+"""A review's sheet, as a rater sends it back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from tenbin.errors import InputError
 from tenbin.ingest import Row, Table
 from tenbin.store import Store
-from tenbin.store.labels import Label, Review, get_review, load_items
-from tenbin.text import Language
+from tenbin.store.labels import Label, get_review
 from tenbin.workflows.review.cells import at_row, column_named, parse_label, text_in, without_repeats
-from tenbin.workflows.review.rating import Card, deal, hand_of, label_of, rater_name
+from tenbin.workflows.review.rating import Card, deal, label_of, open_cards
 
 # The columns in their order, each with its Japanese heading. A sheet is read in either language.
 HEADINGS = {
-    "item": "項目ID",
-    "rater": "評価者",
     "history": "会話履歴",
     "question": "質問",
     "reference": "模範解答",
@@ -28,27 +25,9 @@ HEADINGS = {
     "label": "評価",
     "comment": "コメント",
     "guideline": "ガイドライン",
+    "rater": "評価者",
+    "item": "項目ID",
 }
-_HINTS: dict[Language, dict[str, str]] = {
-    "en": {"1-5": "1 to 5", "yes-no": "yes or no", "preference": "the better one: 1, 2 or same"},
-    "ja": {"1-5": "1〜5", "yes-no": "はい・いいえ", "preference": "良いほう: 1・2・同じ"},
-}
-
-
-def sheet_rows(store: Store, review: Review, rater: str, language: Language = "en") -> list[dict[str, str]]:
-    """One rater's empty sheet. Every row has the same columns."""
-    rater = rater_name(rater)
-    cards = deal(review, hand_of(review, rater))
-    items = load_items(store, [card.item for card in cards])
-    rows = []
-    for card in cards:
-        item, task = items[card.item], card.task
-        sides = {f"{name} {number}": side[name] for number, side in enumerate(card.sides(item), 1) for name in side}
-        asked = f"{task.criterion or task.metric} ({_HINTS[language][task.scale]})"
-        blank = {"label": "", "comment": "", "guideline": card.guideline}
-        rows.append({"item": card.id, "rater": rater, "task": asked} | item.texts | sides | blank)
-    used = [name for name in HEADINGS if any(name in row for row in rows)]
-    return [{HEADINGS[name] if language == "ja" else name: row.get(name, "") for name in used} for row in rows]
 
 
 def sheet_column(table: Table, name: str) -> str | None:
@@ -74,7 +53,7 @@ def read_sheet(store: Store, table: Table, rater: str | None = None) -> list[Lab
                 "'{item}' is not an item of the review. Restore the cell from the sheet.", item=card_id[:40]
             )
         value = parse_label(row.cells[values], card.task.scale)
-        who = rater or text_in(row, names).removeprefix("'")
+        who = rater or text_in(row, names)
         return (review_id, name), label_of(review_named(review_id), card, who, value, text_in(row, comments))
 
     given: list[tuple[Row, Label]] = []
@@ -91,11 +70,11 @@ def read_sheet(store: Store, table: Table, rater: str | None = None) -> list[Lab
             own[label.item] = label
     labels = without_repeats(table, given)
     for (review_id, name, who), own in hands.items():
-        labels += _skips(list(hand(review_id, name).values()), own, who, review_id)
+        labels += _skips(open_cards(store, review_named(review_id), who, name), own, who, review_id)
     return labels
 
 
-def _skips(cards: list[Card], own: dict[str, Label], rater: str, review_id: str) -> Iterator[Label]:
+def _skips(cards: Sequence[Card], own: dict[str, Label], rater: str, review_id: str) -> Iterator[Label]:
     reached = max((index + 1 for index, card in enumerate(cards) if card.item in own), default=0)
     for card in cards[:reached]:
         if (label := own.get(card.item, Label(card.item, rater, None, review=review_id))).value is None:

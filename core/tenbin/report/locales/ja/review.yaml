@@ -183,3 +183,8 @@
 "{rater}: {done:,} of {total:,} labelled": "{rater}：{total:,} 件中 {done:,} 件を採点済み"
 "{tasks}. Questions: {questions:,}. Items: {items:,}. Seed: {seed}.": "{tasks}。質問 {questions:,} 問、項目 {items:,} 件、シード {seed}。"
 "{value} is not on the scale {scale}.": "{value} は尺度 {scale} にない値です。"
+"1 to 5": "1〜5"
+"yes or no": "はい・いいえ"
+"the better one: 1, 2 or same": "良いほう: 1・2・同じ"
+"{rater} has labelled every item. Draw more questions for a new sheet.": "{rater} さんはすべて評価済みです。新しいシートを作るには、質問を追加してください。"
+"its {column} is '{found}', unlike that of this import. Import one kind of label at a time.": "{column} が「{found}」で、今回の取り込みの指定と異なります。評価は種類ごとに分けて取り込んでください。"
