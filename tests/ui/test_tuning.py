@@ -40,12 +40,14 @@ def test_a_tuning_stops_at_the_operators_cap_resumes_and_ends_on_the_prompts(vis
     assert "Quote the rule" in reloaded.code[0].value
 
 
-def test_the_dialog_says_what_cannot_be_tuned_and_refuses_an_unlisted_model(visit, endpoint, store):
+def test_only_what_reads_a_prompt_is_offered_and_the_dialog_refuses_an_unlisted_model(visit, endpoint, store):
+    recorded = first_run(endpoint, count=2, variants={"old": {"answers": "guess"}})
+    assert "tune" not in [button.key for button in visit("compare", run=recorded.id).button]
+
     first_run(endpoint, variants={"A": {"prompt": ORIGINAL}, "old": {"answers": "guess"}})
     app = visit("compare", locale="ja")
     app.button(key="tune").click().run()
-    assert "改善できるプロンプトがありません" in said(app.error)
-    app.selectbox(key="tune-variant").set_value("A").run()
+    assert app.selectbox(key="tune-variant").options == ["A"]
     assert not app.error
     app.selectbox(key="tune-model").options.append("local:someone/else")
     app.selectbox(key="tune-model").set_value("local:someone/else").run()

@@ -5,28 +5,34 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from tenbin.report import tuning as words
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
 from tenbin.report.verdict import reuse_line
 from tenbin.store import Run, Store, get_run
 from tenbin.store.tunings import Tuning, find_tuning, tunings_of
 from tenbin.ui.access import can_edit
+from tenbin.ui.compare.tuning_form import ask_to_resume, ask_to_tune
 from tenbin.ui.dialogs import dialog, open_dialog
 from tenbin.ui.display import html, plain
 from tenbin.ui.registry import link_to, open_page
 from tenbin.ui.session import fragment
 from tenbin.ui.url import set_url
 from tenbin.workflows.sides import Side
+from tenbin.workflows.tuning.order import can_tune
+from tenbin.workflows.tuning.outcome import read_outcome
+from tenbin.workflows.tuning.stages import stop_tuning
 
 
 def tuning_controls(store: Store, toolbar: DeltaGenerator, side: Side, metric: str) -> bool:
     """Whether a tuning is at work on this very run, and so shows its progress."""
     run = side.run
-    if can_edit():
+    tunings = tunings_of(store, run.id)
+    # A tuning's race has no untouched questions.
+    if can_edit() and can_tune(run) and all(tuning.race != run.id for tuning in tunings):
         label = t("Tune the prompt…")
         toolbar.button(label, key="tune", icon=":material/auto_fix_high:", on_click=open_dialog, args=("tune",))
-        dialog("tune", t("Tune the prompt"), partial(_ask, store, side, metric), width="medium")
-    tunings = tunings_of(store, run.id)
+        dialog("tune", t("Tune the prompt"), partial(ask_to_tune, store, side, metric), width="medium")
     for tuning in tunings:
         if tuning.state == "running":
             _live(store, tuning.id)
@@ -40,18 +46,6 @@ def tuning_controls(store: Store, toolbar: DeltaGenerator, side: Side, metric: s
     if ended:
         _outcome(store, awaited or ended[0], run)
     return any(tuning.state == "running" and tuning.source != run.id for tuning in tunings)
-
-
-def _ask(store: Store, side: Side, metric: str) -> None:
-    from tenbin.ui.compare.tuning_form import ask_to_tune
-
-    ask_to_tune(store, side, metric)
-
-
-def _resume(store: Store, tuning: Tuning) -> None:
-    from tenbin.ui.compare.tuning_form import ask_to_resume
-
-    ask_to_resume(store, tuning)
 
 
 def _view(tuning: Tuning) -> dict[str, str]:
@@ -72,16 +66,11 @@ def _live(store: Store, tuning_id: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress((step + share) / 3, plain(text))
         if can_edit() and st.button(t("Stop"), key=f"stop-{tuning.id}", icon=":material/stop:"):
-            from tenbin.workflows.tuning.stages import stop_tuning
-
             stop_tuning(store, tuning)
             st.toast(t("Stopping. The answers so far are kept."))
 
 
 def _outcome(store: Store, tuning: Tuning, shown: Run) -> None:
-    from tenbin.report import tuning as words
-    from tenbin.workflows.tuning.outcome import read_outcome
-
     if not (outcome := read_outcome(store, tuning)):
         return
     with st.expander(plain(words.headline(outcome))):
@@ -101,4 +90,4 @@ def _outcome(store: Store, tuning: Tuning, shown: Run) -> None:
     if outcome.verdict == "unfinished" and can_edit():
         label = t("Resume the tuning")
         st.button(label, key="resume-tuning", icon=":material/play_arrow:", on_click=open_dialog, args=(tuning.id,))
-        dialog(tuning.id, label, partial(_resume, store, tuning), width="medium")
+        dialog(tuning.id, label, partial(ask_to_resume, store, tuning), width="medium")

@@ -24,22 +24,19 @@ from tenbin.workflows.tuning.stages import tune_in_background
 
 def ask_to_tune(store: Store, shown: Side, shown_metric: str) -> None:
     spec = shown.run.spec
-    names = list(spec.variants)
+    names = [name for name, variant in spec.variants.items() if variant.reads_prompt]
     titles = {info.name: metric_title(info.name) for info in spec.metrics if can_tune_on(info)}
-    titles = titles or {shown_metric: metric_title(shown_metric)}
     left, right = st.columns(2)
-    variant = left.selectbox(t("Variant"), names, names.index(shown.variant), key="tune-variant")
-    first = list(titles).index(shown_metric) if shown_metric in titles else 0
-    metric = right.selectbox(t("Metric"), list(titles), first, titles.__getitem__, key="tune-metric")
-    model, count, seed = None, PROPOSALS, 0
-    if spec.variants[variant].reads_prompt:
-        usual = default_proposer(spec.variants[variant], spec.metric(metric))
-        offered = dict.fromkeys([usual, *offered_models(load_settings(), list_runs(store), "chat")])
-        left, middle, right = st.columns([2, 1, 1])
-        model = left.selectbox(t("Model that proposes"), list(offered), accept_new_options=True, key="tune-model")
-        count = middle.number_input(t("Proposals"), 1, MOST_PROPOSALS, PROPOSALS, key="tune-count")
-        hint = t("Another seed or another proposing model gives other proposals.")
-        seed = right.number_input(t("Seed of the proposals"), 0, 9999, 0, help=hint, key="tune-seed")
+    variant = left.selectbox(t("Variant"), names, _place(shown.variant, names), key="tune-variant")
+    metrics = list(titles)
+    metric = right.selectbox(t("Metric"), metrics, _place(shown_metric, metrics), titles.__getitem__, key="tune-metric")
+    usual = default_proposer(spec.variants[variant], spec.metric(metric))
+    offered = dict.fromkeys([usual, *offered_models(load_settings(), list_runs(store), "chat")])
+    left, middle, right = st.columns([2, 1, 1])
+    model = left.selectbox(t("Model that proposes"), list(offered), accept_new_options=True, key="tune-model")
+    count = middle.number_input(t("Proposals"), 1, MOST_PROPOSALS, PROPOSALS, key="tune-count")
+    hint = t("Another seed or another proposing model gives other proposals.")
+    seed = right.number_input(t("Seed of the proposals"), 0, 9999, 0, help=hint, key="tune-seed")
     wish = (metric, model, count, seed)
     _confirm(store, while_open(repr((variant, wish)), partial(read_order, store, Side(shown.run, variant), *wish)))
 
@@ -48,6 +45,10 @@ def ask_to_resume(store: Store, tuning: Tuning) -> None:
     side = Side(get_run(store, tuning.source), tuning.variant)
     wish = (tuning.metric, tuning.model, tuning.count, tuning.seed)
     _confirm(store, while_open("order", partial(read_order, store, side, *wish)))
+
+
+def _place(shown: str, options: list[str]) -> int:
+    return options.index(shown) if shown in options else 0
 
 
 def _confirm(store: Store, order: Order) -> None:

@@ -152,6 +152,11 @@ def default_proposer(variant: Variant, metric: MetricInfo) -> str:
     return next(filter(is_remote, metric.judges), variant.model)
 
 
+def can_tune(run: Run) -> bool:
+    """Whether it has a variant that reads a prompt, and a metric that a prompt can change."""
+    return any(it.reads_prompt for it in run.spec.variants.values()) and any(map(can_tune_on, run.spec.metrics))
+
+
 def can_tune_on(metric: MetricInfo) -> bool:
     return metric.baseline is None and bool({"answer", "model"} & set(metric.needs))
 
