@@ -11,7 +11,7 @@ from tenbin.errors import InputError
 from tenbin.store.monitors import list_alerts, list_monitors
 from tenbin.workflows.monitoring import backlog
 from tenbin.workflows.monitoring.history import change_effects, daily_history, prompt_changes, tally
-from tests.endpoint import failure
+from tests.endpoint import failure, verdict
 from tests.experiments import MODEL
 from tests.monitored import (
     CHECKLIST,
@@ -115,7 +115,33 @@ def test_a_drop_exits_with_1_and_is_posted_once(endpoint, cli, store, monkeypatc
     assert [result.exit_code for result in results] == [0, 1, 0, 0]
     assert "ALERT on live: manners › polite fell from 90" in results[1].stdout
     assert {alert.criterion for alert in list_alerts(store, "live")} == {"", "polite"}
+    assert results[1].stdout.count("ALERT") == 1
     assert sum(seen.path == "/hook" for seen in endpoint.requests) == 1
+
+    for log in Path("ops").glob("*.jsonl"):
+        log.write_text("{}\n")
+    assert cli("monitor", "ops/live.yaml", "--slack").exit_code == 2
+    assert "live.yaml could not run" in endpoint.requests[-1].body["text"]
+
+
+def test_a_second_criterion_that_falls_is_news(endpoint):
+    def judge(seen):
+        return verdict(0) if seen.part("answer") in seen.body["messages"][0]["content"] else verdict(1)
+
+    def traffic(number, *faults):
+        return [record(number * DAY + 600 * index, answer=faults[index % len(faults)]) for index in range(144)]
+
+    endpoint.script = judge
+    days = [traffic(0, "Fine."), traffic(1, "Fine.", "polite?"), traffic(2, "brief?", "polite?")]
+    alerts = [watch(write_log(log), metrics=[CHECKLIST]).alerts for log in (days[0] + days[1], days[2])]
+    assert [[alert.criterion for alert in each] for each in alerts] == [["polite"], ["brief"]]
+
+
+def test_a_log_that_has_lost_its_passages_is_refused(endpoint):
+    watch(write_log([record(0)]))
+    assert watch(write_log([record(1, contexts=None)])).ok
+    with pytest.raises(InputError, match="--column contexts=NAME"):
+        watch(write_log([record(index, contexts=None) for index in range(20)]))
 
 
 def test_days_follow_the_chosen_zone(endpoint):

@@ -8,6 +8,8 @@ import click
 
 from tenbin.cli.running import limit_options, progress_bars
 from tenbin.cli.slack import announce, slack_option
+from tenbin.config.paths import without_paths
+from tenbin.errors import TenbinError
 from tenbin.report.columns import text_table
 from tenbin.report.monitoring import days_table, watch_summary
 from tenbin.store import Store
@@ -40,10 +42,15 @@ def _mapping(context: click.Context, option: click.Parameter, pairs: tuple[str, 
 def command(files: tuple[Path, ...], slack: str | None, **options: Any) -> None:
     """Judge the new records in FILES: logs, and at most one YAML file with the monitor's settings.
 
-    Exits with 1, and posts to Slack if asked to, only on a new alert or when records could not be scored.
+    Exits with 1 on a new alert or when records could not be scored. Only those, and errors, are posted to Slack.
     """
-    with progress_bars() as progress:
-        watch = monitor(*files, progress=progress, **options)
+    try:
+        with progress_bars() as progress:
+            watch = monitor(*files, progress=progress, **options)
+    except TenbinError as error:  # or an expired key would end the watch, and nobody would hear of it
+        whose = options["name"] or " ".join(file.name for file in files)
+        announce(slack, without_paths(f"The monitor {whose} could not run: {error}"))
+        raise
     click.echo(summary := watch_summary(watch))
     if not watch.ok:
         announce(slack, summary)

@@ -37,15 +37,21 @@ def raise_alerts(store: Store, monitor: StoredMonitor) -> list[Alert]:
         ]
     if found:
         save_alerts(store, monitor.name, found)
-    return sorted((alert for alert in found if not _echoes(alert, known)), key=lambda alert: alert.until)
+    return sorted((alert for alert in found if not _echoes(alert, known, found)), key=lambda alert: alert.until)
 
 
-def _echoes(alert: Alert, known: Sequence[Alert]) -> bool:
-    """A checklist's total falls with its criterion, a few hours sooner or later."""
-    return any(
-        other.version == alert.version
-        and (other.criterion == WHOLE) != (alert.criterion == WHOLE)
+def _echoes(alert: Alert, known: Sequence[Alert], found: Sequence[Alert]) -> bool:
+    """A checklist's total falls with its criterion, a few hours sooner or later. A second criterion is news."""
+    if alert.criterion == WHOLE:
+        return bool(_fallen_with(alert, [*known, *found]) - {WHOLE})
+    return _fallen_with(alert, known) == {WHOLE}
+
+
+def _fallen_with(alert: Alert, others: Sequence[Alert]) -> set[str]:
+    return {
+        other.criterion
+        for other in others
+        if other.version == alert.version
         and alert.since - _SAME_EVENT < other.until
         and other.since - _SAME_EVENT < alert.until
-        for other in known
-    )
+    }

@@ -27,6 +27,8 @@ from tenbin.workflows.monitoring.alerts import raise_alerts
 from tenbin.workflows.monitoring.backlog import Backlog
 from tenbin.workflows.monitoring.judging import MetricChoice, judge_keys, production_judge
 
+_TELLING = 20  # so many records without passages mean that the log has changed, and are no quiet hour
+
 
 @dataclass(frozen=True)
 class Watch:
@@ -112,7 +114,7 @@ def _watch(store: Store, config: Monitor, logs: list[Path], folder: Path, limits
     zone = _zone(config, stored)
     judge = production_judge(config.judge, store, settings, limits, folder)
     read, sample, unfinished = _read(logs, config, zone)
-    if not stored:
+    if not stored or len(sample) >= _TELLING:
         _check_passages([metric.info for metric in build_metrics(judge)], sample)
 
     async def work() -> tuple[int, Backlog, RunStopped | None]:
