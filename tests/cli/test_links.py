@@ -14,7 +14,8 @@ def new_token(cli, *arguments):
 
 def test_links_are_made_listed_and_revoked_and_only_hashes_are_kept(cli, store):
     assert "no address yet" in cli("links", "new", "viewer").stderr
-    assert "no address of a dashboard" in cli("links", "new", "viewer", "--url", "host:8501").stderr
+    for url in ("host:8501", "http://[", "https://host/?a=1"):
+        assert "no address of a dashboard" in cli("links", "new", "viewer", "--url", url).stderr
     viewer = new_token(cli, "viewer", "--url", "https://host/tenbin/")
     rater = new_token(cli, "rater", "--name", "サポート　窓口")
     assert len(viewer) >= 43

@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 
 from tenbin.errors import InputError, TenbinError
 
@@ -41,4 +42,4 @@ def post_summary(url: str, summary: str) -> None:
 
 def _defused(text: str) -> str:
     """Other services take Slack's webhooks too, and read `<!channel>` wherever it stands."""
-    return text.replace("<", "‹").replace(">", "›")
+    return re.sub(r"<(?! )", "‹", text)

@@ -2,11 +2,11 @@
 
 import hashlib
 import hmac
+import re
 import secrets
 import time
 from collections.abc import Collection
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from tenbin.config.settings import Role
 from tenbin.errors import InputError
@@ -14,6 +14,7 @@ from tenbin.store import Store
 from tenbin.store.links import Link, editing_links, load_links
 
 TOKEN_PARAMETER = "key"
+_DASHBOARD_URL = re.compile(r"https?://[\w\[][^\s?#]+")
 _DAY = 24 * 60 * 60
 
 
@@ -37,8 +38,7 @@ def create_link(
 
 
 def checked_url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.netloc or parts.query or parts.fragment:
+    if not _DASHBOARD_URL.fullmatch(url):
         raise InputError("'{url}' is no address of a dashboard, such as https://tenbin.example.com.", url=url)
     return url.rstrip("/")
 

@@ -22,6 +22,7 @@ from tenbin.models.gateway import Gateway, Limits
 from tenbin.records import Exchange
 from tenbin.store import Store
 from tenbin.sync import run_sync
+from tenbin.text import well_formed
 from tenbin.workflows.guard.bench import Bench
 from tenbin.workflows.guard.logbook import JOB, Logbook
 from tenbin.workflows.guard.verdicts import Attempt, GuardResult
@@ -164,13 +165,7 @@ def _exchange(
 
 def _plain(value: object) -> Any:
     """As JSON values. Half a character, as when an emoji is cut, could be neither sent nor stored."""
-    if isinstance(value, str):
-        return value.encode(errors="replace").decode()
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return to_jsonable_python(value, fallback=lambda other: getattr(other, "__dict__", str(other)))
+    return well_formed(to_jsonable_python(value, fallback=lambda other: getattr(other, "__dict__", str(other))))
 
 
 async def _with_stored_steps(judge: Judge, store: Store, settings: Settings) -> Judge:
