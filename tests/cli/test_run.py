@@ -11,7 +11,7 @@ START = "name: rules\ndataset: ~draft.csv\n"
         ("", "a.yaml: Write keys with values"),
         (START + "judge: openai:gpt-4o-mini\nvariants: {A: }", "judge: Write keys with values"),
         (START + "variants: [A, B]", "variants: Write keys with values"),
-        (START + "variants: {A: {seed: !!int one}}", "'one'"),
+        (START + "variants: {A: {seed: !!int one}}", "variants.A.seed"),
         (START + "variants: {A: }", "~draft.csv does not exist"),
     ],
 )

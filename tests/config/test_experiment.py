@@ -33,6 +33,24 @@ def test_names_stay_as_typed():
     assert list(variants_of("variants: {no: {}, 1.10: {}, 2027-01-02: {}}")) == ["no", "1.10", "2027-01-02"]
 
 
+@pytest.mark.parametrize("typed", ["no", "1.10", "0412", "12:30", "2024_01", "2027-01-02", "=", "2024"])
+def test_a_value_that_names_something_stays_as_typed(typed):
+    variants = variants_of(f"variants: {{A: , old: {{answers: {typed}}}}}\nsweep: {{documents: [{typed}]}}")
+    assert (variants[f"A[documents={typed}]"].documents, variants["old"].answers) == (typed, typed)
+
+
+def test_numbers_and_flags_are_read_however_they_are_spelled():
+    (variant,) = variants_of("variants: {A: {chunk_size: 0250, overlap: .10, rerank: no, compress: on}}").values()
+    assert (variant.chunk_size, variant.overlap, variant.rerank, variant.compress) == (250, 0.1, False, True)
+    http = "{url: 'http://127.0.0.1/', body: {lang: no, zip: 0412, k: 3, least: [0.50], stream: false}}"
+    body = variants_of(f"variants: {{A: {{http: {http}}}}}")["A"].http.body
+    assert body == {"lang": "no", "zip": "0412", "k": 3, "least": [0.5], "stream": False}
+
+
+def test_a_key_whose_lines_are_commented_out_has_its_default():
+    assert list(variants_of("judge:\n  metrics:\ncolumns:\ntarget:\nvariants:\n  A:\nsweep:\n#  top_k: [1]")) == ["A"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
 def test_the_file_may_be_saved_as_windows_saves_it(encoding):
     prompt = "次の規程をもとに、社員の質問に答えてください。{{question}}"
@@ -44,7 +62,9 @@ def test_the_file_may_be_saved_as_windows_saves_it(encoding):
     [
         ("variants:\n  A: {}\n  A: {top_k: 1}", "line 6.*'A' is given twice"),
         ("variants:\n  A:\n    prompt: {{question}}", "line 6.*put quotes"),
-        ("variants:\n\tA: {}", "line 5"),
+        ("variants:\n\tA: {}", "line 5.*not tabs"),
+        ("variants:\n  A:\n    prompt: Question: {{question}}", "line 6.*single quotes"),
+        ("variants: {A: {documents: ''}}", "variants.A.documents"),
         ("variants: {A: {overlap: 125}}", "variants.A.overlap"),
         ("sweep: {top_k: [1, 1]}", "Two variants are named"),
         (f"sweep: {{top_k: {list(range(1, 40))}, seed: {list(range(40))}}}", "too many"),

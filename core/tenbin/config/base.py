@@ -1,5 +1,6 @@
 """Reading YAML and TOML into validated models, with errors that name the key."""
 
+import re
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +12,10 @@ from tenbin.text import decode, well_formed
 
 # One value stands for a list of one.
 OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+
+_TEXT, _FLOAT = "tag:yaml.org,2002:str", "tag:yaml.org,2002:float"
+_GUESSED = {f"tag:yaml.org,2002:{kind}" for kind in ("bool", "int", "float", "timestamp", "value")}
+_SPELLED_ONE_WAY = re.compile(r"true|false|-?(0|[1-9]\d*)(\.0|\.\d*[1-9])?", re.IGNORECASE)
 
 
 class _Invalid(ValueError):
@@ -53,7 +58,21 @@ class Config(BaseModel):
 
 
 class _Loader(yaml.SafeLoader):
-    """Keeps keys and dates as typed (`no`, `1.10`, `2027-01-02`), and refuses a key given twice."""
+    """Keeps as text whatever YAML would respell (`no`, `1.10`, `0412`, `12:30`), and refuses a key given twice.
+
+    A key that wants a number or a flag reads it from that text.
+    """
+
+    _under: tuple[object, ...] = ()  # the keys above the node that is being read
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        outer, self._under = self._under, (*self._under, getattr(index, "value", None))
+        node: Any = super().compose_node(parent, index)
+        if isinstance(node, yaml.ScalarNode) and node.tag in _GUESSED and not _SPELLED_ONE_WAY.fullmatch(node.value):
+            # A request's body goes to another program unchecked, so there 0.50 must stay a number.
+            node.tag = _FLOAT if node.tag == _FLOAT and "body" in self._under else _TEXT
+        self._under = outer
+        return node
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -64,16 +83,12 @@ class _Loader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(None, None, f"the key '{key.value}' is given twice", key.start_mark)
             seen.add(key.value)
             if key.tag != "tag:yaml.org,2002:merge":
-                key.tag = "tag:yaml.org,2002:str"
+                key.tag = _TEXT
         return super().construct_mapping(node, deep)
 
 
-def _as_text(loader: _Loader, node: Any) -> object:
-    return well_formed(loader.construct_scalar(node))  # JSON, which is YAML too, writes an emoji as two escapes
-
-
-_Loader.add_constructor("tag:yaml.org,2002:str", _as_text)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_text)
+# JSON, which is YAML too, writes an emoji as two escapes.
+_Loader.add_constructor(_TEXT, lambda loader, node: well_formed(loader.construct_scalar(node)))
 
 
 def parse_yaml(text: str, place: object) -> object:
@@ -81,10 +96,16 @@ def parse_yaml(text: str, place: object) -> object:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        problem = ", ".join(filter(None, [error.context, error.problem]))
+        refusal = InputError("{place}, line {line}: not valid YAML: {problem}", place=place, line=line, problem=problem)
+        if type(error) is yaml.MarkedYAMLError:  # one of ours, which says what to do
+            raise refusal from None
         raise InputError(
-            "{place}, line {line}: not valid YAML: {problem}", place=place, line=line, problem=error.problem
+            "{problem}. Use spaces, not tabs, and put single quotes around a value that holds a backslash or ': ', "
+            "or starts with a bracket.",
+            problem=refusal,
         ) from None
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError("{place}: {problem}", place=place, problem=error) from None
 
 
@@ -92,9 +113,7 @@ class _Dumper(yaml.SafeDumper):
     """Writes a prompt as a block of lines."""
 
 
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)
+_Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar(_TEXT, text, "|" if "\n" in text else None))
 
 
 def dump_yaml(keys: object) -> str:

@@ -15,13 +15,14 @@ from tenbin.errors import InputError, unknown_name
 BUILTIN = "builtin"
 MAX_VARIANTS = 500
 
-# `A:` with nothing after it means "all defaults".
+# A key with nothing after it, as when the lines below it are commented out, means "all defaults".
 _MayBeEmpty = BeforeValidator(lambda value: {} if value is None else value)
 
 
 class Judge(Config):
     model: str = BUILTIN
-    metrics: Annotated[list[Item], OneOrMany] = []  # empty: those of the three standard ones that apply
+    # Empty: those of the three standard ones that apply.
+    metrics: Annotated[list[Item], OneOrMany, BeforeValidator(lambda value: [] if value is None else value)] = []
     temperature: float | None = Field(0, ge=0, le=2)
     seed: int | None = None
     max_tokens: int | None = Field(None, ge=1)
@@ -31,13 +32,13 @@ class Experiment(Config):
     name: str = Field(min_length=1)
     description: str | None = None
     dataset: str
-    columns: dict[str, str] = {}  # the dataset's own name for a standard column
-    documents: str | None = None
+    columns: Annotated[dict[str, str], _MayBeEmpty] = {}  # the dataset's own name for a standard column
+    documents: str | None = Field(None, min_length=1)
     judge: Annotated[Judge, _MayBeEmpty] = Judge()
-    target: dict[str, float] = {}
+    target: Annotated[dict[str, float], _MayBeEmpty] = {}
     defaults: Annotated[Variant, _MayBeEmpty] = Variant()
-    variants: dict[str, Annotated[Variant, _MayBeEmpty]] = {}
-    sweep: dict[str, Annotated[list[JsonValue], OneOrMany, Field(min_length=1)]] = {}
+    variants: Annotated[dict[str, Annotated[Variant, _MayBeEmpty]], _MayBeEmpty] = {}
+    sweep: Annotated[dict[str, Annotated[list[JsonValue], OneOrMany, Field(min_length=1)]], _MayBeEmpty] = {}
     limit: int | None = Field(None, ge=1)  # use only the first questions
     repeats: int = Field(1, ge=1, le=100)
     race: bool = False

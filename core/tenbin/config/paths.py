@@ -1,12 +1,18 @@
-"""Keeping the server's folders out of messages that others read."""
+"""Paths: as a file names them, and as a message that others read may show them."""
 
 import re
+from os.path import expanduser
 from pathlib import Path
 
 from tenbin.config.settings import home_folder
 
 # The folders of an absolute path, up to its last name. What follows a host or a word is a URL's or a relative one.
 _FOLDERS = re.compile(r"""((?<![\w/.}…~-])/|\b[A-Za-z]:\\+|\\\\(?=\w)|…[/\\]+)([^\s/\\'":]+[/\\]+)+""")
+
+
+def located(name: str, folder: Path) -> Path:
+    """What a file in `folder` means by a path, also if it was written on Windows."""
+    return folder / expanduser(name.replace("\\", "/"))  # noqa: PTH111  Path.expanduser raises on ~draft.csv
 
 
 def without_paths(message: str) -> str:

@@ -20,7 +20,7 @@ class Retrieval(Config):
     retriever: Literal["none", "bm25", "vector", "hybrid"] = "hybrid"
     fusion: Literal["score", "rrf"] = "score"
     embedding: str = DEFAULT_EMBEDDING
-    rerank: bool | str = False
+    rerank: bool | str = Field(False, union_mode="left_to_right")  # `no` is no model's name
     compress: bool = False
     chunk_size: int = Field(500, ge=20)
     overlap: float = Field(0.25, ge=0, le=0.9)
@@ -43,7 +43,7 @@ class Variant(Retrieval):
     temperature: float | None = Field(0, ge=0, le=2)
     seed: int | None = None
     max_tokens: int | None = Field(None, ge=1)
-    documents: str | None = None
+    documents: str | None = Field(None, min_length=1)
     structure: Literal["plain", "markdown", "vision"] = "markdown"
     vision_model: str | None = None  # by default the variant's own model
     http: HttpSystem | None = None

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os.path import expanduser
 from pathlib import Path
 
 from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Judge, Variant, home_folder, load_experiment
+from tenbin.config.paths import located
 from tenbin.digest import digest
 from tenbin.errors import InputError
 from tenbin.ingest import read_documents, read_questions
@@ -88,8 +88,8 @@ def plan_experiment(experiment: Experiment, folder: Path, progress: Progress = n
     """Read the files that an experiment names, relative to `folder`."""
     variants = {name: _anchored(variant, folder) for name, variant in experiment.resolve_variants().items()}
     experiment = experiment.model_copy(update={"judge": read_judge(experiment.judge, folder)})
-    questions = read_questions(_located(experiment.dataset, folder), experiment.columns)
-    corpora = read_corpora(variants, lambda name: _located(name, folder), progress)
+    questions = read_questions(located(experiment.dataset, folder), experiment.columns)
+    corpora = read_corpora(variants, lambda name: located(name, folder), progress)
     return make_plan(experiment, questions, corpora, variants)
 
 
@@ -120,21 +120,17 @@ def plan_stored(store: Store, run: Run) -> Plan:
     return replace(plan, answers_from=spec.answers_from)
 
 
-def _located(name: str, folder: Path) -> Path:
-    return folder / expanduser(name)  # noqa: PTH111  Path.expanduser raises on a name such as ~draft.csv
-
-
 def _anchored(variant: Variant, folder: Path) -> Variant:
     names = {key: value for key in ("model", "embedding", "rerank") if isinstance(value := getattr(variant, key), str)}
     changes: dict[str, object] = {key: _anchor(value, folder) for key, value in names.items()}
     if variant.python and ".py:" in variant.python.function:
         changes["python"] = variant.python.model_copy(
-            update={"function": str(folder.resolve() / variant.python.function)}
+            update={"function": str(located(variant.python.function, folder.resolve()))}
         )
     return variant.model_copy(update=changes)
 
 
 def _anchor(model: str, folder: Path) -> str:
     """A model's folder, like every other path, is relative to the experiment file."""
-    path = folder / model.removeprefix("local:")
+    path = located(model.removeprefix("local:"), folder)
     return f"local:{path.resolve()}" if not is_remote(model) and (path / "config.json").is_file() else model

@@ -18,3 +18,4 @@
 "{home} holds no runs yet. Start one with `tenbin run FILE`.": "{home} にはまだ実行がありません。`tenbin run FILE` で始めてください。"
 "{path} exists already. Name a new folder: tenbin init FOLDER": "{path} はすでにあります。新しいフォルダーを指定してください：tenbin init フォルダー"
 "Write keys with values here, one to a line, as in `key: value`.": "ここには `キー: 値` の形で、1 行に 1 つずつ書いてください。"
+"{problem}. Use spaces, not tabs, and put single quotes around a value that holds a backslash or ': ', or starts with a bracket.": "{problem}。タブではなく半角スペースを使い、バックスラッシュ（¥）や「: 」を含む値、かっこで始まる値は一重引用符で囲んでください。"
