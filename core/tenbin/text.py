@@ -10,6 +10,8 @@ LANGUAGES: tuple[Language, ...] = ("en", "ja")
 _JAPANESE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+# Some chat templates open the tag in the prompt, so that the reply only closes it.
+_THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(</\1>|\Z)|\A(?:(?!<think>).)*?^</think>", re.S | re.M)
 
 
 def decode(data: bytes) -> str:
@@ -24,10 +26,15 @@ def decode(data: bytes) -> str:
 def well_formed(value: Any) -> Any:
     """A text or JSON value that can be stored. An escape such as \\ud83d may give half a character; it becomes �."""
     if isinstance(value, str):
-        return value.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+        return value if value.isascii() else value.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     if isinstance(value, dict):
         return {well_formed(key): well_formed(inner) for key, inner in value.items()}
     return [well_formed(inner) for inner in value] if isinstance(value, list) else value
+
+
+def without_thinking(reply: str) -> str:
+    """What a model says once it has reasoned. Nothing, if the reasoning was cut off."""
+    return _THINKING.sub("", reply, count=1).strip()
 
 
 def fold(text: str) -> str:

@@ -1,5 +1,6 @@
 import pytest
 
+from tenbin.runs import plan_file
 from tests.experiments import MODEL, write_experiment
 
 
@@ -37,6 +38,13 @@ def prompt(text):
             },
             "no passages",
         ),
+        (
+            {
+                "questions": [{"question": "Q?", "old": "a", "hits": hits} for hits in (["p"], [{"score": 1}])],
+                "variants": {"old": {"answers": "old", "contexts": "hits"}},
+            },
+            "The column 'hits' of question",
+        ),
         ({"questions": [{"question": "Q?"}], "variants": {"A": {}}}, "applies to no row"),
     ],
 )
@@ -52,3 +60,8 @@ def test_a_missing_key_is_named_before_anything_is_stored(cli, store):
     assert result.exit_code == 2
     assert "OPENAI_API_KEY" in result.stderr
     assert not store.path.exists()
+
+
+def test_varying_a_search_with_no_documents_is_pointed_out():
+    (warning,) = plan_file(write_experiment(sweep={"top_k": [1, 4]})).warnings
+    assert "top_k has no effect" in str(warning)

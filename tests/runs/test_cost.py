@@ -67,10 +67,10 @@ def test_tokens_latency_and_cost_are_stored(endpoint, store):
     assert run.cost == pytest.approx(4 * PRICE_OF_A_CALL)
 
 
-@pytest.mark.parametrize("unknown", ["price", "usage"])
+@pytest.mark.parametrize("unknown", ["price", "usage", "counts"])
 def test_an_unknown_cost_is_never_zero(endpoint, cli, store, unknown):
-    if unknown == "usage":
-        endpoint.script = lambda seen: completion(plain_reply(seen), usage=None)
+    if unknown != "price":
+        endpoint.script = lambda seen: completion(plain_reply(seen), usage=(0, 0) if unknown == "counts" else None)
     file = write_experiment(1, defaults={"model": "openai:house-model" if unknown == "price" else MODEL})
     assert "cost unknown" in cli("run", file).stdout
     assert list_runs(store)[0].cost is None

@@ -58,13 +58,25 @@ def test_a_question_stays_text_and_every_new_run_asks_again(endpoint, system):
     assert TOKEN not in first.path
 
 
-def test_a_resumed_run_keeps_the_replies_that_it_has(endpoint, system):
+def test_a_resumed_run_keeps_the_replies_that_it_has(endpoint, system, cli):
     file = experiment(yaml.safe_load(HTTP_YAML)["variants"])
     endpoint.script = lambda seen: "No verdict."
     assert not tenbin.run(file).complete
     endpoint.script = lambda seen: None
-    assert tenbin.run(file).complete
-    assert len(system.requests) == 1
+    resumed = cli("run", file)
+    assert (resumed.exit_code, len(system.requests)) == (0, 1)
+    assert "earlier replies were kept" in resumed.stderr
+
+
+@pytest.mark.parametrize("data", [{"answer": {"error": "busy"}, "hits": []}, {"answer": "x", "hits": [{"id": 1}]}])
+def test_a_resumed_run_asks_again_for_a_reply_that_could_not_be_used(endpoint, system, data):
+    variants = yaml.safe_load(HTTP_YAML)["variants"]
+    variants["production"]["http"]["contexts"] = "data.hits"
+    system.script = lambda seen: web.json_response({"data": data})
+    first = tenbin.run(file := experiment(variants))
+    system.script = lambda seen: web.json_response({"data": {"answer": "20 days", "hits": []}})
+    second = tenbin.run(file)
+    assert (first.complete, second.complete, second.id) == (False, True, first.id)
 
 
 @pytest.mark.parametrize(

@@ -129,7 +129,12 @@ def test_documents_are_searched_with_a_paid_embedding_model_once(endpoint, store
     questions = [{"question": "What does the panda eat?", "reference": "bamboo", "source": "panda"}]
     defaults = {"model": "none", "embedding": "openai:text-embedding-3-small", "top_k": 1}
     keys = {"documents": "docs", "defaults": defaults, "judge": {"model": MODEL}, "variants": None}
-    run = tenbin.run(write_experiment(questions=questions, sweep={"retriever": ["vector", "hybrid"]}, **keys))
+    keys["dataset"] = "data\\..\\questions.jsonl"  # as it is written on Windows
+    Path("data").mkdir()
+    file = write_experiment(questions=questions, sweep={"retriever": ["vector", "hybrid"]}, **keys)
+    estimate = tenbin.estimate(file)
+    run = tenbin.run(file)
+    assert (estimate.total.calls, tenbin.estimate(file).total.calls) == (run.calls, 0)
     for cell in load_cells(store, run):
         assert [(passage.source, passage.gold) for passage in cell.answer.contexts] == [("panda.md", True)]
         assert cell.scores["retrieval_correctness"].value == 5

@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ def command(
     file: Path, estimate: bool, fresh: bool, budget: float | None, concurrency: int | None, slack: str | None
 ) -> None:
     """Run the experiment in FILE, or resume its unfinished run."""
-    store = Store()
+    store, began = Store(), time.time()
     with progress_bars() as progress:
         plan = plan_file(file, progress)
         for warning in plan.warnings:
@@ -28,4 +29,8 @@ def command(
             click.echo(estimate_summary(estimate_plan(store, plan, fresh=fresh, progress=progress)))
             return
         run = run_plan(store, plan, Limits(budget, concurrency), fresh=fresh, progress=progress)
+    if run.started < began:
+        click.echo(f"Resumed run {run.id} of {time.strftime('%Y-%m-%d %H:%M', time.localtime(run.started))}.", err=True)
+        if any(variant.external for variant in plan.variants.values()):
+            click.echo("Your system's earlier replies were kept. If it has changed since, add --fresh.", err=True)
     finish(store, run, slack)

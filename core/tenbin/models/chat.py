@@ -1,6 +1,6 @@
 """What is asked of a chat model, and what comes back."""
 
-from pydantic import JsonValue
+from typing import Any
 
 from tenbin.errors import ModelError
 from tenbin.records import Record, Usage
@@ -10,11 +10,12 @@ class Request(Record):
     """Everything here changes the reply, and so belongs to the cache key."""
 
     model: str  # the full name, such as "openai:gpt-4o-mini"
-    messages: tuple[dict[str, JsonValue], ...]  # as Chat Completions takes them
+    # JSON values, left unchecked: checking them took a tenth of a cached run's time.
+    messages: tuple[dict[str, Any], ...]  # as Chat Completions takes them
     temperature: float | None = 0
     seed: int | None = None
     max_tokens: int | None = None
-    json_schema: dict[str, JsonValue] | None = None  # its title names it
+    json_schema: dict[str, Any] | None = None  # its title names it
     top_logprobs: int | None = None
     sample: int = 0  # tells apart deliberate repeats of one request
 

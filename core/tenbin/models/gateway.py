@@ -1,7 +1,6 @@
 """The one way in which a job reaches any model: cached, shared, paced and accounted for."""
 
 import asyncio
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -22,6 +21,7 @@ from tenbin.models.prices import require_price
 from tenbin.models.retries import Stop
 from tenbin.store import Store
 from tenbin.store.journal import Call
+from tenbin.text import without_thinking
 
 if TYPE_CHECKING:
     from tenbin.models.remote import Remote
@@ -30,7 +30,6 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 
 _LOCAL_BATCH = 16
-_THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(</\1>|\Z)|\A(?:(?!<think>).)*?^</think>", re.S | re.M)
 _JSON_REMINDER = "\n\nReply with one complete JSON object in the form asked for, and nothing else. Keep it short."
 
 
@@ -107,7 +106,7 @@ class Gateway:
             asked = request
             for attempt in range(1, self.asks + 1):
                 reply = await self._send(asked, purpose)
-                reply = reply.model_copy(update={"text": _THINKING.sub("", reply.text, count=1).strip()})
+                reply = reply.model_copy(update={"text": without_thinking(reply.text)})
                 try:
                     read(reply)
                 except Unreadable as problem:
@@ -129,15 +128,18 @@ class Gateway:
 
         return codec.validate_json(await self.memory.once(digest(work.name, item), encoded))
 
-    async def ask_system(self, system: System, inputs: Mapping[str, JsonValue], sample: int) -> SystemReply:
-        """Tenbin cannot see such a system change, so only this job reuses the reply."""
+    async def ask_system(
+        self, system: System, inputs: Mapping[str, JsonValue], sample: int, read: Callable[[SystemReply], T]
+    ) -> T:
+        """What `read` makes of the reply. Tenbin cannot see such a system change, so only this job reuses it."""
 
-        async def encoded() -> str:
-            return (await self._systems.ask(system, inputs)).model_dump_json()
+        async def valid_reply() -> str:
+            reply = await self._ask_system(system, inputs, sample)
+            read(reply)
+            return reply.model_dump_json()
 
-        return SystemReply.model_validate_json(
-            await self.memory.once(digest(self.job, system, inputs, sample), encoded)
-        )
+        key = digest(self.job, system, inputs, sample)
+        return read(SystemReply.model_validate_json(await self.memory.once(key, valid_reply)))
 
     async def embed_remotely(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         return await self._remote(model).embed(model, texts)
@@ -148,6 +150,9 @@ class Gateway:
         reply = await self._locally(Work((LOCAL, request.model), _generate, _LOCAL_BATCH), request)
         self._record(Call(request.model, purpose, reply.usage))
         return reply
+
+    async def _ask_system(self, system: System, inputs: Mapping[str, JsonValue], sample: int) -> SystemReply:
+        return await self._systems.ask(system, inputs)
 
     async def _locally(self, work: Work[Item, T], item: Item) -> T:
         self.stop.check()

@@ -36,7 +36,7 @@ class Rehearsal(Gateway):
         for start in range(0, len(texts), TEXTS_PER_CALL):
             self._count(model, "embedding", sum(map(rough_tokens, texts[start : start + TEXTS_PER_CALL])), 0)
 
-    async def ask_system(self, system: System, inputs: Mapping[str, JsonValue], sample: int) -> SystemReply:
+    async def _ask_system(self, system: System, inputs: Mapping[str, JsonValue], sample: int) -> SystemReply:
         text = _made_up(TYPICAL_REPLY, system, inputs, sample)
         return SystemReply(answer=text, contexts=[text] * _TYPICAL_PASSAGES)
 

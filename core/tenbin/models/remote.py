@@ -132,6 +132,7 @@ class Remote:
             )
             # Some servers count a model's thinking in the total only, and bill it as output.
             received = max(int(counts.get("completion_tokens") or 0), int(counts.get("total_tokens") or 0) - sent)
-            cost = cost_of(model, self._settings, sent, received, int(cached or 0))
-            return Usage(input_tokens=sent, output_tokens=received, latency=latency, cost=cost)
+            if sent > 0:  # a server that does not count says 0
+                cost = cost_of(model, self._settings, sent, received, int(cached or 0))
+                return Usage(input_tokens=sent, output_tokens=received, latency=latency, cost=cost)
         return Usage(latency=latency)

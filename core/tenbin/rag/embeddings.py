@@ -1,6 +1,7 @@
 """Embedding through the store, so that no text is embedded twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +15,22 @@ from tenbin.store.vectors import load_vectors, load_windows, save_vectors
 _SAVE_EVERY = 256  # texts: the most that an interruption loses
 
 
+def _key(embedder: Embedder, query: bool, text: str) -> str:
+    return digest(embedder.identity, query, text)
+
+
+def not_embedded(store: Store, embedder: Embedder, texts: Iterable[str], *, query: bool) -> list[str]:
+    """The distinct texts that `embed_windows` would have to send to the model."""
+    by_key = {_key(embedder, query, text): text for text in texts}
+    known = load_windows(store, list(by_key))
+    return [text for key, text in by_key.items() if key not in known]
+
+
 def embed_windows(
     store: Store, embedder: Embedder, texts: Sequence[str], progress: Progress, *, query: bool
 ) -> list[NDArray[np.float32]]:
     """For each text, a row for each of its windows."""
-
-    def key_of(text: str) -> str:
-        return digest(embedder.identity, query, text)
-
+    key_of = partial(_key, embedder, query)
     keys = [key_of(text) for text in texts]
     # Two runs that need the same texts take turns, and the second finds them done.
     with store.lock(f"embed-{digest(embedder.identity, query)}"):

@@ -7,7 +7,7 @@ import numpy as np
 
 from tenbin.errors import InputError
 from tenbin.report.columns import text_table, width_of
-from tenbin.report.verdict import caveat_lines, format_cost, questions_needed_line, verdict_sentence
+from tenbin.report.verdict import caveat_lines, format_cost, incomplete_line, questions_needed_line, verdict_sentence
 from tenbin.runs import Estimate
 from tenbin.store import Run, ScoreGrid, Status, Store, score_grid
 from tenbin.store.results import unscored_causes
@@ -34,7 +34,7 @@ def run_summary(store: Store, run: Run) -> str:
         with suppress(InputError):  # nothing is paired, as the table has shown
             comparison = compare_sides(store, Side(run, names[0]), Side(run, names[1]))
             lines += filter(None, [verdict_sentence(comparison), questions_needed_line(comparison)])
-            lines += caveat_lines(comparison)
+            lines += (line for line in caveat_lines(comparison) if line != incomplete_line(run))  # said apart
     if len(names) > 1:
         lines.append(f"Next: `tenbin ui`, or `tenbin compare {shlex.join([run.experiment, *names[:2]])}`.")
     return "\n".join(lines).rstrip()

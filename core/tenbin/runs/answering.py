@@ -13,7 +13,7 @@ from tenbin.models.address import is_remote
 from tenbin.models.batching import Work
 from tenbin.models.chat import Reply, Unreadable
 from tenbin.models.gateway import Gateway
-from tenbin.models.outside import System
+from tenbin.models.outside import System, SystemReply
 from tenbin.rag.extractive import extract_answers
 from tenbin.rag.gold import Gold
 from tenbin.rag.prompt import answer_request, as_text
@@ -84,14 +84,17 @@ class Answerer:
 
     async def _ask_system(self, system: System, question: Question, repeat: int) -> tuple[str, Passages | None, Usage]:
         inputs = question.columns | question.model_dump(mode="json", include={"id", "question", "history", "category"})
-        reply = await self._gateway.ask_system(system, inputs, repeat)
-        if reply.answer is None or isinstance(reply.answer, dict):
-            raise ModelError("The system's answer is no text: {text}", text=as_text(reply.answer)[:200])
-        try:
-            passages = parse_passages(reply.contexts)
-        except InputError as error:
-            raise ModelError("The system's passages cannot be read: {cause}", cause=error) from None
-        return as_text(reply.answer), passages and self._gold.mark(question, passages), Usage(latency=reply.latency)
+        text, passages, usage = await self._gateway.ask_system(system, inputs, repeat, _read_system)
+        return text, passages and self._gold.mark(question, passages), usage
+
+
+def _read_system(reply: SystemReply) -> tuple[str, Passages | None, Usage]:
+    if reply.answer is None or isinstance(reply.answer, dict):
+        raise ModelError("The system's answer is no text: {text}", text=as_text(reply.answer)[:200])
+    try:
+        return as_text(reply.answer), parse_passages(reply.contexts), Usage(latency=reply.latency)
+    except InputError as error:
+        raise ModelError("The system's passages cannot be read: {cause}", cause=error) from None
 
 
 def _read_answer(variant: Variant, reply: Reply) -> tuple[str, Usage]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Variant, template_names
+from tenbin.config import EXTRACTIVE, NO_MODEL, Experiment, Retrieval, Variant, template_names
 from tenbin.digest import digest
 from tenbin.errors import InputError, unknown_name
-from tenbin.ingest import standard_column
+from tenbin.ingest import parse_passages, standard_column
 from tenbin.metrics import Metric, unmet_need
 from tenbin.metrics.scoring import NOT_APPLICABLE
 from tenbin.models.address import check_chat_model, is_remote
@@ -23,6 +23,8 @@ def check_variants(variants: Mapping[str, Variant], questions: Sequence[Question
     columns = list(dict.fromkeys([*present, *(name for question in questions for name in question.columns)]))
     recorded = [variant.answers for variant in variants.values() if variant.answers]
     secret = {column_key(name) for name in (*_SECRET_COLUMNS, *recorded)}
+    for given in dict.fromkeys(variant.contexts for variant in variants.values() if variant.contexts):
+        _check_passages(given, questions)
     for name, variant in variants.items():
         for key, column in (("answers", variant.answers), ("contexts", variant.contexts)):
             if column is not None and not {column_key(column), standard_column(column)} & {*map(column_key, columns)}:
@@ -36,6 +38,16 @@ def check_variants(variants: Mapping[str, Variant], questions: Sequence[Question
             shown = [column for column in (*columns, "history") if column not in ("contexts", "answerable")]
             _check_templates(name, variant.http.templates, shown, secret, has_passages)
     _check_unread_prompts(variants)
+
+
+def _check_passages(column: str, questions: Sequence[Question]) -> None:
+    for question in questions:
+        try:
+            parse_passages(question.column(column))
+        except InputError as error:
+            raise InputError(
+                "The column '{column}' of question {id}: {problem}", column=column, id=question.id, problem=error
+            ) from None
 
 
 def _check_model(name: str, variant: Variant, has_passages: bool) -> None:
@@ -162,6 +174,12 @@ def warnings_about(
         names = map(column_key, template_names(f"{variant.system}\n{variant.prompt}"))
         if variant.reads_prompt and variant.documents and variant.prompt and "context" not in names:
             found.append(InputError("The prompt of variant '{name}' never shows the retrieved text.", name=name))
+    own = [variant for variant in variants.values() if not variant.outside]
+    varied = [key for key in Retrieval.model_fields if len({getattr(variant, key) for variant in own}) > 1]
+    if varied and not any(variant.documents for variant in own):
+        found.append(
+            InputError("No variant searches `documents`, so varying {keys} has no effect.", keys=", ".join(varied))
+        )
     sources = dict.fromkeys(source for question in questions for source in question.source)
     for name, documents in corpora.items():
         known = SourceNames(documents)

@@ -1,14 +1,18 @@
 """What a run would pay for, found by rehearsing it."""
 
+import asyncio
 import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tenbin.config import Variant, load_settings
+from tenbin.config import load_settings
 from tenbin.models.address import is_remote
 from tenbin.models.rehearsal import Rehearsal
-from tenbin.rag.chunk import chunk_document
+from tenbin.models.remote_embedder import RemoteEmbedder
+from tenbin.rag.chunk import chunk_document, searchable
+from tenbin.rag.embeddings import not_embedded
+from tenbin.rag.query import weighted_texts
 from tenbin.records import Progress, no_progress
 from tenbin.runs.answering import Answerer
 from tenbin.runs.execute import Execution
@@ -59,7 +63,6 @@ def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Pr
         metrics=[
             metric for metric in plan.metrics if any(map(is_remote, metric.models)) or "model" in metric.info.needs
         ],
-        variants={name: _without_paid_search(variant) for name, variant in plan.variants.items()},
     )
     names = [
         name
@@ -70,8 +73,7 @@ def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Pr
     async def rehearse() -> list[Call]:
         job, afresh = (earlier.id, earlier.spec.fresh) if earlier else (new_run_id(), fresh)
         async with Rehearsal(store, settings, job, fresh=afresh) as gateway:
-            for model, texts in _texts_to_embed(plan).items():
-                gateway.count_embeddings(model, list(texts))
+            _count_embeddings(plan, gateway)
             answerer = Answerer(gateway, plan.corpora, progress)
             await Execution(paid, gateway, answerer, no_progress).fill(names, range(len(plan.questions)))
             gateway.stop.check()
@@ -80,18 +82,18 @@ def estimate_plan(store: Store, plan: Plan, *, fresh: bool = False, progress: Pr
     return Estimate.of(run_sync(rehearse()))
 
 
-def _without_paid_search(variant: Variant) -> Variant:
-    """BM25 finds as much text as a paid embedding model would."""
-    paid = variant.embeds and is_remote(variant.embedding)
-    return variant.model_copy(update={"retriever": "bm25"}) if paid else variant
-
-
-def _texts_to_embed(plan: Plan) -> dict[str, set[str]]:
-    texts: dict[str, set[str]] = defaultdict(set)
-    for variant in () if plan.answers_from else plan.variants.values():
-        if variant.corpus and variant.embeds and is_remote(variant.embedding):
-            texts[variant.embedding].update(question.question for question in plan.questions)
-            for document in plan.corpora[variant.corpus]:
-                chunks = chunk_document(document, variant.chunk_size, variant.overlap)
-                texts[variant.embedding].update(chunk.text for chunk in chunks)
-    return texts
+def _count_embeddings(plan: Plan, gateway: Rehearsal) -> None:
+    chunks: dict[str, list[str]] = defaultdict(list)
+    searches = dict.fromkeys(
+        (variant.embedding, variant.corpus, variant.chunk_size, variant.overlap)
+        for variant in plan.variants.values()
+        if variant.embeds and is_remote(variant.embedding) and not plan.answers_from
+    )
+    for model, corpus, size, overlap in searches:
+        for document in plan.corpora[str(corpus)]:
+            chunks[model] += map(searchable, chunk_document(document, size, overlap))
+    queries = [text for question in plan.questions for text, _ in weighted_texts(question)]
+    for model, passages in chunks.items():
+        embedder = RemoteEmbedder(model, gateway, asyncio.get_running_loop())
+        for texts, query in ((passages, False), (queries, True)):
+            gateway.count_embeddings(model, not_embedded(gateway.store, embedder, texts, query=query))

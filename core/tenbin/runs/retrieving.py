@@ -69,6 +69,9 @@ class Retriever:
             models = [variant.embedding if variant.embeds else None, variant.reranker]
             identities = [self._gateway.identity(model) for model in models if model]
             name = digest("search", rag.VERSION, corpus.digest, retrieval, identities)
+            if not self._gateway.keeps_results and variant.embeds and is_remote(variant.embedding):
+                # A rehearsal pays for no search. Where none is cached, BM25 finds as much text.
+                retrieval = retrieval.model_copy(update={"retriever": "bm25"})
             self._searches[variant] = Work(name, partial(self._search_now, corpus, retrieval), _BATCH)
         return self._searches[variant]
 

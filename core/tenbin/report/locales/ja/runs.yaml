@@ -64,3 +64,5 @@
 "The question is unanswerable or has no reference answer.": "回答不能の質問か、模範解答のない質問です。"
 "The question has no reference answer.": "この質問には模範解答がありません。"
 "The question is unanswerable or has no gold source.": "回答不能の質問か、正解の出典のない質問です。"
+"The column '{column}' of question {id}: {problem}": "質問 {id} の列「{column}」：{problem}"
+"No variant searches `documents`, so varying {keys} has no effect.": "`documents` を検索するバリアントがないため、{keys} を変えても効果がありません。"
