@@ -26,10 +26,15 @@ def test_a_headline_agrees_with_the_comparison(store, metric):
     ]
     for run, headline in zip(runs, headlines(store, runs), strict=True):
         full = compare_sides(store, Side(run, "old"), Side(run, "new"))
-        assert headline.test == full.test
+        assert (headline.test, headline.settled) == (full.test, not full.could_overturn)
         assert list(headline.levels.values()) == [(side.rate or side.mean).value for side in (full.a, full.b)]
         assert headline.on_target == [side.variant for side in (full.a, full.b) if side.target_met]
     assert headlines(store, runs)[0].leader == ("new" if metric is CORRECTNESS else "old")
+
+
+def test_unscored_rows_withhold_a_verdict_only_where_they_could_overturn_it(store):
+    runs = [stored_run(store, {"A": [1] * wins + [5], "B": [5] * wins + [UNSCORED]}) for wins in (6, 12)]
+    assert [(it.test.verdict, it.settled) for it in headlines(store, runs)] == [("b", False), ("b", True)]
 
 
 def test_a_pairwise_headline_agrees_with_the_comparison(store):

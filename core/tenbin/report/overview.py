@@ -105,14 +105,14 @@ def _target(headline: Headline) -> list[Tag]:
         text = t("✓ target met by {names}", names=", ".join(met))
     else:
         text = t("✓ target met by {count} variants", count=len(met))
-    if not headline.run.complete:
+    if headline.run.state != "finished":
         return [(t("{result} so far", result=text), "")]
     return [(text, "pass" if met else "fail")]
 
 
 def _verdict(headline: Headline) -> tuple[str, str] | None:
-    """Its words and the side whose colour it wears. Only a complete run has one: the rest could still overturn it."""
-    if not headline.test or not headline.run.complete:
+    """Its words and the side whose colour it wears."""
+    if not (headline.test and headline.settled):
         return None
     if headline.test.verdict == "undecided":
         return t("Undecided"), ""
@@ -129,7 +129,7 @@ def _levels(headline: Headline) -> str:
         result = " / ".join(texts.values())
     else:
         result = t("{result}, the highest of {count}", result=texts[headline.leader], count=len(run.spec.variants))
-    if not run.complete:
+    if run.state != "finished":
         result = t("{result} so far", result=result)
     return t(
         "{metric} ({level}): {result}",

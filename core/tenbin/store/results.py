@@ -1,6 +1,7 @@
 """Reading a run's answers and scores: as arrays for statistics, or as whole cells for people."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,38 +40,55 @@ class ScoreGrid:
 
 
 def score_grid(store: Store, run: Run, metric: str | None = None) -> ScoreGrid:
-    info = run.spec.metric(metric)
-    statuses = json_text([status.name.lower() for status in Status])
-    columns = _grid(
-        store,
-        run,
-        f"value, list_position(from_json('{statuses}', '[\"VARCHAR\"]'), status) - 1 AS status",
-        "scores WHERE run = ? AND metric = ?",
-        info.name,
-    )
-    status = np.nan_to_num(columns["status"], nan=Status.PENDING).astype(np.int8)
-    return ScoreGrid(info, list(run.spec.variants), columns["value"], status)
+    return score_grids(store, [(run, run.spec.metric(metric))])[0]
+
+
+def score_grids(store: Store, wanted: Sequence[tuple[Run, MetricInfo]]) -> list[ScoreGrid]:
+    """A grid for each run and metric, from one query."""
+    shapes = [_shape(run) for run, _ in wanted]
+    starts = np.cumsum([0, *map(math.prod, shapes)]).tolist()
+    # All grids lie end to end in one array, in which the query finds each score's place.
+    places = [
+        {"run": run.id, "metric": metric.name, "variant": name, "start": start + index * size * step, "step": step}
+        for (run, metric), start, (_, size, step) in zip(wanted, starts, shapes, strict=False)
+        for index, name in enumerate(run.spec.variants)
+    ]
+    shape = '[{"run": "VARCHAR", "metric": "VARCHAR", "variant": "VARCHAR", "start": "BIGINT", "step": "BIGINT"}]'
+    with store.read() as connection:
+        found = connection.execute(
+            f"""SELECT start + position * step + repeat AS place, coalesce(value, 'NaN') AS value,
+                       list_position({[status.name.lower() for status in Status]}, status) - 1 AS status
+                FROM scores JOIN (SELECT unnest(from_json(?, '{shape}'), max_depth := 2))
+                USING (run, metric, variant)""",
+            [json_text(places)],
+        ).fetchnumpy()
+    values, status = np.full(starts[-1], np.nan), np.full(starts[-1], Status.PENDING, np.int8)
+    place = np.asarray(found["place"])
+    values[place], status[place] = found["value"], found["status"]
+    return [
+        ScoreGrid(metric, list(run.spec.variants), values[start:end].reshape(size), status[start:end].reshape(size))
+        for (run, metric), start, end, size in zip(wanted, starts, starts[1:], shapes, strict=False)
+    ]
 
 
 def usage_grid(store: Store, run: Run) -> dict[str, NDArray[np.float64]]:
     """Each field of the answers' Usage, indexed [variant, question, repeat]; NaN where unknown."""
-    return _grid(store, run, ", ".join(Usage.model_fields), "answers WHERE run = ?")
-
-
-def _grid(store: Store, run: Run, columns: str, source: str, *parameters: object) -> dict[str, NDArray[np.float64]]:
-    variants = list(run.spec.variants)
     with store.read() as connection:
         found = connection.execute(
             f"""SELECT list_position(from_json(?, '["VARCHAR"]'), variant) - 1 AS variant, position, repeat,
-                {columns} FROM {source}""",
-            [json_text(variants), run.id, *parameters],
+                {", ".join(Usage.model_fields)} FROM answers WHERE run = ?""",
+            [json_text(list(run.spec.variants)), run.id],
         ).fetchnumpy()
     index = tuple(np.asarray(found.pop(axis)) for axis in ("variant", "position", "repeat"))
     grids = {}
     for name, values in found.items():
-        grids[name] = np.full((len(variants), run.spec.size, run.spec.repeats), np.nan)
+        grids[name] = np.full(_shape(run), np.nan)
         grids[name][index] = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
     return grids
+
+
+def _shape(run: Run) -> tuple[int, int, int]:
+    return len(run.spec.variants), run.spec.size, run.spec.repeats
 
 
 def load_cells(

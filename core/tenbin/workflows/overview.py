@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tenbin.analysis import Difference, Estimate, Floats, estimate_mean, paired_difference, question_means
-from tenbin.config import Variant
 from tenbin.records import MetricInfo
-from tenbin.store import Run, ScoreGrid, Store
-from tenbin.store.overview import scored_grids
-from tenbin.workflows.sides import Mask, direction, level_scale, meets_target
+from tenbin.store import Run, ScoreGrid, Status, Store
+from tenbin.store.results import score_grids
+from tenbin.workflows.sides import Mask, Side, direction, extreme_tests, level_scale, meets_target
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Headline:
     metric: MetricInfo
     levels: dict[str, float]  # the pass rate, else the mean, of each variant that has a score
     test: Difference | None  # the second variant against the first, where the run is a planned comparison of two
+    settled: bool  # the run has ended, and its unscored rows could not overturn the test
     on_target: list[str] | None  # the variants that meet every target; None without targets or scores for them
 
     @property
@@ -54,7 +54,7 @@ def headlines(store: Store, runs: Sequence[Run]) -> list[Headline]:
         if metric is run.spec.metrics[0] or metric.name in run.spec.experiment.target
     ]
     grids: dict[str, list[ScoreGrid]] = {run.id: [] for run in runs}
-    for (run, _), grid in zip(wanted, scored_grids(store, wanted), strict=True):
+    for (run, _), grid in zip(wanted, score_grids(store, wanted), strict=True):
         grids[run.id].append(_head_to_head(grid))
     return [_headline(run, grids[run.id]) for run in runs]
 
@@ -68,7 +68,7 @@ def variant_history(store: Store, runs: Sequence[Run], variant: str, metric: str
         if info.name == metric and variant in run.spec.variants
     ]
     steps: list[Step] = []
-    for (run, info), grid in zip(wanted, scored_grids(store, wanted), strict=True):
+    for (run, info), grid in zip(wanted, score_grids(store, wanted), strict=True):
         outcomes = question_means(_outcomes(grid)[grid.variants.index(variant)])
         if len(scored := outcomes[~np.isnan(outcomes)]):
             changed = _changes(steps[-1], run, info, variant) if steps else []
@@ -79,10 +79,12 @@ def variant_history(store: Store, runs: Sequence[Run], variant: str, metric: str
 def _headline(run: Run, grids: Sequence[ScoreGrid]) -> Headline:
     first, info = grids[0], grids[0].metric
     outcomes = _by_variant(first, _outcomes(first))
-    test = None
+    test, settled = None, False
     if len(first.variants) == 2 and not run.spec.experiment.race and _paired(first).any():
         a, b = outcomes.values()
         test = paired_difference(a, b, *level_scale(info), higher_is_better=direction(info) > 0)
+        cases = extreme_tests(info, list(_outcomes(first)), list(first.status == Status.UNSCORED))
+        settled = run.state == "finished" and all(case.verdict == test.verdict for case in cases)
     targets = run.spec.experiment.target
     verdicts: dict[str, list[bool]] = {}
     for grid in grids:
@@ -94,6 +96,7 @@ def _headline(run: Run, grids: Sequence[ScoreGrid]) -> Headline:
         metric=info,
         levels={name: float(scores.mean()) for name, scores in outcomes.items()},
         test=test,
+        settled=settled,
         on_target=[name for name, met in verdicts.items() if sum(met) == len(targets)] if verdicts else None,
     )
 
@@ -104,7 +107,7 @@ def _head_to_head(grid: ScoreGrid) -> ScoreGrid:
         return grid
     values, baseline = grid.values.copy(), grid.variants.index(grid.metric.baseline)
     values[baseline] = 1 - values[1 - baseline]
-    return replace(grid, values=values)
+    return replace(grid, values=values, status=grid.status[[1 - baseline] * 2])
 
 
 def _outcomes(grid: ScoreGrid) -> Floats:
@@ -126,11 +129,11 @@ def _by_variant(grid: ScoreGrid, outcomes: Floats) -> dict[str, Floats]:
 
 
 def _changes(before: Step, run: Run, metric: MetricInfo, variant: str) -> list[str]:
-    old, new = (each.spec.variants[variant] for each in (before.run, run))
+    old, new = Side(before.run, variant), Side(run, variant)
     differs = {
         "questions": before.run.spec.dataset != run.spec.dataset,
         "judge": before.metric.version != metric.version,
-        **{key: getattr(old, key) != getattr(new, key) for key in Variant.model_fields},
-        "documents": before.run.spec.corpora.get(old.corpus or "") != run.spec.corpora.get(new.corpus or ""),
+        **{key: value != new.settings[key] for key, value in old.settings.items()},
+        "documents": old.corpus != new.corpus,
     }
     return [name for name, changed in differs.items() if changed]

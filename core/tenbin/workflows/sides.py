@@ -1,14 +1,25 @@
 """One side of a comparison: a variant's stored scores, lined up with the other side's, and their summary."""
 
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tenbin.analysis import Estimate, Floats, Interval, estimate_mean, question_means
+from tenbin.analysis import (
+    Difference,
+    Estimate,
+    Floats,
+    Interval,
+    estimate_mean,
+    extreme_cases,
+    paired_difference,
+    question_means,
+)
+from tenbin.config.variant import OUTSIDE_KEYS
 from tenbin.errors import unknown_name
 from tenbin.records import MetricInfo
 from tenbin.store import Run, Status, Store, load_questions, score_grid, usage_grid
@@ -30,6 +41,17 @@ class Side:
     def dropped(self) -> bool:
         """Whether a race stopped asking this variant."""
         return self.variant in self.run.dropped
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """Every variant key. Those that Tenbin applies are None for a recorded or external variant."""
+        variant = self.run.spec.variants[self.variant]
+        return {key: None if variant.outside and key not in OUTSIDE_KEYS else value for key, value in variant}
+
+    @property
+    def corpus(self) -> str | None:
+        """The hash of the documents that it searched."""
+        return self.run.spec.corpora.get(self.run.spec.variants[self.variant].corpus or "")
 
     def judged_by_itself(self, metric: MetricInfo) -> str | None:
         """The judge, or the member of a panel, whose own model wrote the answers, through whichever endpoint."""
@@ -150,6 +172,18 @@ def summarize(side: Side, scores: SideScores, paired: Mask, metric: MetricInfo) 
         cost=_known(np.mean(counted.costs[scored])),
         latency=_known(np.median(counted.latencies[scored])),
     )
+
+
+def extreme_tests(
+    info: MetricInfo, outcomes: Sequence[Floats], open_cells: Sequence[Mask]
+) -> tuple[Difference, Difference]:
+    """The deciding test if every open row went against B, and for B. Both lists hold A's array and then B's."""
+    scale, upward = level_scale(info), direction(info) > 0
+    least, greatest = (
+        paired_difference(*case, *scale, higher_is_better=upward)
+        for case in extreme_cases(outcomes[0], outcomes[1], open_cells[0], open_cells[1], *scale)
+    )
+    return (least, greatest) if upward else (greatest, least)
 
 
 def direction(info: MetricInfo) -> int:
