@@ -84,7 +84,7 @@ def test_each_criterion_reaches_the_comparison_the_report_and_exports(endpoint, 
     ]
     assert "Criterion 'kind': 25.0% for A, 100.0% for B (+75.0 pt" in cli("compare", "rules", "A", "B").stdout
     comparison = tenbin.compare("rules", "A", "B")
-    assert comparison.by(list("xxyy"))["y"].findings.criteria[0].a == 0.5
+    assert comparison.where([2, 3]).findings.criteria[0].a == 0.5
     assert "<th>kind</th><td>25.0%</td><td>100.0%</td>" in report_html(store, comparison)
     rows = csv.DictReader(io.StringIO(cli("export", "rules", "--format", "csv").stdout))
     assert [row["criteria.list.kind"].lower() for row in rows][:4] == ["false", "false", "true", "false"]

@@ -10,7 +10,7 @@ def page_text(app):
     lines = []
     for element in app.main:
         if element.type == "html":
-            markup = re.sub(r"(?s)<style>.*?</style>|</?mark>", "", element.proto.body)
+            markup = re.sub(r"(?s)<style>.*?</style>|</?mark>|<wbr>", "", element.proto.body)
             lines.append(" ".join(html.unescape(re.sub(r"<[^>]+>", " ", markup)).split()))
         elif element.type == "text":
             lines.append(element.value)

@@ -27,6 +27,7 @@ def test_the_verdict_comes_with_its_figures_and_the_url_names_the_view(visit, st
     assert "new is better than old: its pass rate is 83.3% against 16.7% on 12 questions" in text
     assert "+66.7 pt" in text
     assert "Target: a mean of 4 missed met" in text
+    assert "Left out for want of a score: 1 of 13 questions." in text
     assert "Answers left out 0 1 unscored" in text
     assert app.query_params == {"run": run.id, "a": "old", "b": "new", "metric": "answer_correctness"}
     _, outcomes, scores = charts(app)
@@ -74,6 +75,16 @@ def test_labels_never_call_a_variant_by_another_ones_name(visit, store):
     assert "C is worse" in text
 
 
+def test_a_sweeps_names_wrap_between_settings_and_stay_text(visit, store):
+    names = [f"<i>[chunk_size={size},top_k=3]" for size in (250, 500)]
+    sweep = {"chunk_size": [250, 500], "top_k": [3]}
+    stored_run(store, dict.fromkeys(names, (5,)), variants={"<i>": {}}, sweep=sweep, documents="docs")
+    app = visit("compare", tab="differences")
+    assert "&lt;i&gt;[<wbr>chunk_size=250,<wbr>top_k=3]" in "".join(it.proto.body for it in app.get("html"))
+    assert app.selectbox(key="url-b").options[1].startswith("<i> 500, 3 ·")
+    assert "Chunk size (characters) 250 500" in page_text(app)
+
+
 def test_a_lower_is_better_metric_keeps_its_scale_and_direction(visit, store):
     distance = MetricInfo(name="distance", needs=(), low=0, high=100, higher_is_better=False)
     stored_run(store, {"A": [80.5] * 11 + [10], "B": [20.5] * 11 + [15]}, metrics=[distance])
@@ -113,11 +124,19 @@ def test_variants_of_two_runs_pair_by_question_and_show_what_differs(visit, stor
     assert "Choose two different variants" in page_text(visit("compare"))
 
     app = visit("compare", run=new.id, run_a=old.id, tab="differences")
-    assert re.search(r"temperature 0(\.0)? 0\.5", page_text(app))
+    assert re.search(r"Temperature 0(\.0)? 0\.5", page_text(app))
     assert "Answer <mark>fully</mark>:" in app.main.get("html")[-1].proto.body
     app = visit("compare", run=new.id, run_a=old.id, tab="questions", show="worse")
     assert listed(app) == [0]
     assert re.search(r"Answer 0 of rag.*Answer 1 of rag", page_text(app))
+
+
+def test_an_outside_system_is_not_said_to_have_tenbins_settings(visit, store):
+    variants = {"ours": {"http": {"url": "http://rag.test/?q={{question}}"}}, "new": {"model": "openai:m"}}
+    stored_run(store, {"ours": [1], "new": [5]}, variants=variants)
+    text = page_text(visit("compare", tab="differences"))
+    assert "Model – openai:m" in text
+    assert "http url: http://rag.test/?q={{question}} –" in text
 
 
 def test_a_note_is_kept_found_and_deleted(visit, store):

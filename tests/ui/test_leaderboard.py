@@ -63,7 +63,9 @@ def test_a_large_sweep_is_paged_searched_and_weighed(visit, store):
     stored_run(store, scores, metrics=(loss,), variants={}, sweep={"chunk_size": [100, 500], "seed": list(range(11))})
     assert len(links(visit("leaderboard", page="2"))) == 2
     assert [b for _, b in links(visit("leaderboard", q="ＳＥＥＤ=7 500"))] == ["chunk_size=500,seed=7"]
-    assert "chunk_size: 100 → 500 worse 30 questions +0.800" in page_text(visit("leaderboard", tab="effects"))
+    assert "Chunk size (characters): 100 → 500 worse 30 questions +0.800" in page_text(
+        visit("leaderboard", tab="effects")
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from tenbin.errors import InputError
 from tenbin.records import Answer, MetricInfo, Usage
+from tenbin.report.selection import parts
 from tenbin.workflows.compare import Side, compare, compare_sides
 from tests.stored import CORRECTNESS, NOT_APPLICABLE, PENDING, UNSCORED, make_questions, stored_run
 
@@ -98,12 +99,12 @@ def test_an_unknown_cost_stays_unknown(store):
 
 def test_categories_use_the_same_test(store):
     result = compared(store, [1] * 8 + [5] * 4 + [UNSCORED], [5] * 13)
-    parts = result.by(["table"] * 8 + ["text"] * 4 + ["figure"])
-    assert {name: (part.n, part.verdict) for name, part in parts.items()} == {
+    found = parts(result, {"table": np.arange(8), "text": np.arange(8, 12), "figure": np.array([12])})
+    assert {name: (part.n, part.verdict) for name, part in found.items()} == {
         "table": (8, "b"),
         "text": (4, "undecided"),
     }
-    assert parts["text"].b.scores.positions.tolist() == [8, 9, 10, 11]
+    assert found["text"].b.scores.positions.tolist() == [8, 9, 10, 11]
 
 
 def test_runs_pair_by_what_is_asked_not_by_id_or_order(store):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tenbin.report.columns import width_of
 from tenbin.report.i18n import t
 from tenbin.report.names import (
     group_title,
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 COLOURS = {"a": COLOUR_A, "b": COLOUR_B}
 # A question wears the colour of the side that it favours.
 _OUTCOME_COLOURS = {"worse": COLOUR_A, "same": NEUTRAL, "better": COLOUR_B}
-_NAME_LENGTH = 28
+_LABEL_WIDTH = 20  # Latin letters
 
 
 def level_figure(groups: Mapping[str, Comparison]) -> "Figure":
@@ -148,21 +149,21 @@ def distribution_figure(comparison: Comparison, bins: Bins) -> "Figure":
 
 
 def _side_bars(comparison: Comparison) -> dict[str, dict[str, Any]]:
-    names = side_names(comparison)
     return {
-        letter: {
-            "type": "bar",
-            "name": chart_text(name if name == short else f"{short}: {name}", _NAME_LENGTH),
-            "marker": {"color": COLOURS[letter]},
-            "hoverinfo": "text",
-        }
-        for letter, name, short in zip(COLOURS, names, short_names(*names), strict=True)
+        letter: {"type": "bar", "name": chart_text(name), "marker": {"color": COLOURS[letter]}, "hoverinfo": "text"}
+        for letter, name in zip(COLOURS, short_names(*side_names(comparison)), strict=True)
     }
+
+
+def _group_label(label: str) -> str:
+    """Cut to a width that leaves room for the bars. The table below them has it in full."""
+    title = group_title(label)
+    return chart_text(title, _LABEL_WIDTH * len(title) // width_of(title))
 
 
 def _rows(groups: Mapping[str, Comparison]) -> dict[str, Any]:
     """The layout of a chart with a row for each group. Rows go by number, so that no label is read as a date."""
-    labels = [f"{chart_text(group_title(label), _NAME_LENGTH)} ({group.n:,})" for label, group in groups.items()]
+    labels = [f"{_group_label(label)} ({group.n:,})" for label, group in groups.items()]
     axis = {"tickvals": list(range(len(groups))), "ticktext": labels, "range": [len(groups) - 0.5, -0.5]}
     return {
         "height": 80 + 64 * len(groups) if len(groups) > 1 else 140,

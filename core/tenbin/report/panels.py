@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 from markupsafe import Markup
+from pydantic import BaseModel
 
-from tenbin.config import Variant
 from tenbin.report.cards import Column, card_html
 from tenbin.report.diff import mark_differences
 from tenbin.report.findings import duel_lines
@@ -38,7 +38,7 @@ from tenbin.report.verdict import (
 from tenbin.store import Store, load_cells
 from tenbin.store.browse import questions_at
 from tenbin.store.notes import Decision, Note, list_decisions, list_notes
-from tenbin.workflows.compare import Comparison, Side, SideResult
+from tenbin.workflows.compare import Comparison, SideResult
 from tenbin.workflows.sides import direction
 
 _TEMPLATE_KEYS = ("system", "prompt")
@@ -46,6 +46,8 @@ _TEMPLATE_KEYS = ("system", "prompt")
 
 def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
     names = side_names(comparison)
+    total = len(comparison.changes)
+    unpaired = total - comparison.n
     low, high = comparison.ci
     reach = 1.1 * max(abs(low), abs(high))
     # The gauge has B's side on the right, whichever way the metric points.
@@ -60,6 +62,7 @@ def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
         gauge={"start": start, "point": point, "end": end},
         small_print=[
             metric_line(comparison.info),
+            unpaired and t("Left out for want of a score: {n:,} of {total:,} questions.", n=unpaired, total=total),
             *duel_lines(comparison.findings),
             questions_needed_line(comparison),
         ],
@@ -73,7 +76,7 @@ def summary_html(comparison: Comparison) -> Markup:
     """A's figures beside B's."""
     a, b = _figures(comparison.a), _figures(comparison.b)
     rows = [(title, a.get(title, "–"), b.get(title, "–")) for title in a | b]
-    return render("sides", names=side_names(comparison), rows=rows, texts=[], lines=[])
+    return render("sides", names=short_names(*side_names(comparison)), rows=rows, texts=[], lines=[])
 
 
 def groups_html(title: str, groups: Mapping[str, Comparison]) -> Markup:
@@ -99,17 +102,14 @@ def groups_html(title: str, groups: Mapping[str, Comparison]) -> Markup:
 
 def differences_html(comparison: Comparison) -> Markup:
     """The settings that differ, and the two prompts with their changes marked."""
-    sides = (comparison.a.side, comparison.b.side)
-    a, b = (side.run.spec.variants[side.variant] for side in sides)
-    changed = [key for key in Variant.model_fields if getattr(a, key) != getattr(b, key)]
-    rows = [(key, _setting(getattr(a, key)), _setting(getattr(b, key))) for key in changed if key not in _TEMPLATE_KEYS]
+    a, b = comparison.a.side.settings, comparison.b.side.settings
+    changed = [key for key in a if a[key] != b[key]]
+    rows = [(setting_title(key), _setting(a[key]), _setting(b[key])) for key in changed if key not in _TEMPLATE_KEYS]
     texts = [
-        (setting_title(key), mark_differences(getattr(a, key) or "", getattr(b, key) or ""))
-        for key in _TEMPLATE_KEYS
-        if key in changed
+        (setting_title(key), mark_differences(a[key] or "", b[key] or "")) for key in _TEMPLATE_KEYS if key in changed
     ]
     lines = []
-    if a.corpus == b.corpus and _corpus(sides[0]) != _corpus(sides[1]):
+    if not {"documents", "structure"} & set(changed) and comparison.a.side.corpus != comparison.b.side.corpus:
         lines.append(t("The documents changed between the two runs."))
     if not (changed or lines):
         lines.append(t("The settings are the same. Any gap comes from chance, or from a change outside Tenbin."))
@@ -120,15 +120,17 @@ def cards_html(
     store: Store, comparison: Comparison, rows: Sequence[int], notes: Mapping[int, list[Note]]
 ) -> list[Markup]:
     """A card for each of these rows."""
-    columns = []
-    letters: tuple[Literal["a", "b"], ...] = ("a", "b")
-    for result, name, letter in zip((comparison.a, comparison.b), side_names(comparison), letters, strict=True):
-        positions = result.scores.positions[list(rows)].tolist()
-        cells = defaultdict(list)
-        for cell in load_cells(store, result.side.run, [result.variant], positions):
-            cells[cell.position].append(cell)
-        columns.append([Column(name, cells[position], letter) for position in positions])
-    run = comparison.b.side.run
+    cells = defaultdict(list)
+    for results in comparison.by_run:
+        run, positions = results[0].side.run, results[0].scores.positions[list(rows)].tolist()
+        for cell in load_cells(store, run, [result.variant for result in results], positions):
+            cells[run.id, cell.variant, cell.position].append(cell)
+
+    def column(result: SideResult, name: str, letter: Literal["a", "b"], row: int) -> Column:
+        return Column(name, cells[result.side.run.id, result.variant, result.scores.positions[row]], letter)
+
+    name_a, name_b = side_names(comparison)
+    run, positions = comparison.b.side.run, comparison.b.scores.positions[list(rows)].tolist()
     questions = questions_at(store, run, positions)
     # The other metrics are shown only where both runs scored them alike.
     others = [metric for metric in run.spec.metrics if metric in comparison.a.side.run.spec.metrics]
@@ -137,12 +139,12 @@ def cards_html(
     return [
         card_html(
             questions[position],
-            (a, b),
+            (column(comparison.a, name_a, "a", row), column(comparison.b, name_b, "b", row)),
             metrics,
             next(kind for kind, members in kinds.items() if members[row]),
             [note.text for note in notes.get(row, ())],
         )
-        for row, position, a, b in zip(rows, positions, *columns, strict=True)
+        for row, position in zip(rows, positions, strict=True)
     ]
 
 
@@ -174,13 +176,14 @@ def _figures(result: SideResult) -> dict[str, str]:
         figures[t("Questions whose repeats disagree")] = f"{result.unstable:,}"
     left_out = {t("unscored"): result.unscored, t("not yet run"): result.pending}
     left_out[t("not applicable")] = result.not_applicable
-    figures[t("Answers left out")] = ", ".join(f"{count:,} {why}" for why, count in left_out.items() if count) or "0"
+    causes = [t("{n:,} {why}", n=count, why=why) for why, count in left_out.items() if count]
+    figures[t("Answers left out")] = ", ".join(causes) or "0"
     return figures
 
 
 def _setting(value: object) -> str:
-    return "–" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _corpus(side: Side) -> str | None:
-    return side.run.spec.corpora.get(side.run.spec.variants[side.variant].corpus or "")
+    if isinstance(value, bool):
+        return t("On") if value else t("Off")
+    if isinstance(value, BaseModel):
+        return ", ".join(f"{key}: {it}" for key, it in value.model_dump(exclude_defaults=True).items())
+    return "–" if value is None else str(value)

@@ -100,10 +100,8 @@ def parts(comparison: Comparison, groups: Mapping[str, Positions]) -> dict[str, 
 
 def matches(store: Store, comparison: Comparison, word: str) -> Mask:
     """The rows that hold the word on either side."""
-    a, b = comparison.a, comparison.b
-    groups = [[a, b]] if a.side.run.id == b.side.run.id else [[a], [b]]
     found = np.zeros(len(comparison.changes), dtype=bool)
-    for group in groups:
+    for group in comparison.by_run:
         positions = positions_matching(store, group[0].side.run, [result.variant for result in group], word)
         found |= np.isin(group[0].scores.positions, positions)
     return found

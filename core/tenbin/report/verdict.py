@@ -5,7 +5,7 @@ import math
 from tenbin.records import MetricInfo
 from tenbin.report.findings import criterion_lines, duel_lines
 from tenbin.report.i18n import retold, t
-from tenbin.report.names import interval_text, is_share, mean_text, state_title
+from tenbin.report.names import interval_text, is_share, level_text, level_title, mean_text, metric_title, state_title
 from tenbin.report.review.human_check import check_lines
 from tenbin.store import Run
 from tenbin.workflows.compare import Caveat, Comparison, SideResult
@@ -29,12 +29,8 @@ def verdict_text(comparison: Comparison) -> str:
 
 def verdict_sentence(comparison: Comparison) -> str:
     name_a, name_b = side_names(comparison)
-    level_a, level_b = _level(comparison.a), _level(comparison.b)
-    by_rate = comparison.info.pass_mark is not None
-    values = {"n": comparison.n, "measure": t("pass rate") if by_rate else t("mean score")}
-    if comparison.info.baseline is not None:
-        level_a, level_b = (f"{result.mean.value:.1%}" for result in (comparison.a, comparison.b))
-        values["measure"] = t("win rate")
+    level_a, level_b = (level_text(result.level.value, comparison.info) for result in (comparison.a, comparison.b))
+    values = {"n": comparison.n, "measure": level_title(comparison.info).lower()}
     if comparison.verdict != "undecided":
         ranked = [(name_a, level_a), (name_b, level_b)]
         (winner, ahead), (loser, behind) = ranked if comparison.verdict == "a" else ranked[::-1]
@@ -148,10 +144,6 @@ def format_cost(dollars: float | None) -> str:
     return f"${dollars:,.{decimals}f}"
 
 
-def _level(result: SideResult) -> str:
-    return f"{result.rate.value:.1%}" if result.rate else mean_text(result.mean.value)
-
-
 def metric_line(info: MetricInfo) -> str:
     if info.pass_mark is None:
         rule = t("higher is better") if info.higher_is_better else t("lower is better")
@@ -159,9 +151,10 @@ def metric_line(info: MetricInfo) -> str:
         rule = t("{mark:g} or more passes", mark=info.pass_mark)
     else:
         rule = t("{mark:g} or less passes", mark=info.pass_mark)
+    metric = metric_title(info.name)
     if info.judge is None:
-        return t("Metric: {metric} ({rule}).", metric=info.name, rule=rule)
-    return t("Metric: {metric} ({rule}), judged by {judge}.", metric=info.name, rule=rule, judge=info.judge)
+        return t("Metric: {metric} ({rule}).", metric=metric, rule=rule)
+    return t("Metric: {metric} ({rule}), judged by {judge}.", metric=metric, rule=rule, judge=info.judge)
 
 
 def _difference_lines(comparison: Comparison) -> list[str]:

@@ -52,13 +52,13 @@ def positions_matching(store: Store, run: Run, variants: Sequence[str], word: st
         """SELECT position FROM answers
            WHERE run = $1 AND list_contains(from_json($2, '["VARCHAR"]'), variant) AND regexp_matches(text, $4)
            UNION
-           SELECT position FROM questions WHERE dataset = $3 AND regexp_matches(concat_ws(chr(10),
-               question ->> 'id', question ->> 'question',
-               array_to_string(question ->> '$.reference[*]', chr(10))), $4)""",
+           SELECT position FROM (SELECT position, from_json(question, $5) AS q FROM questions WHERE dataset = $3)
+           WHERE regexp_matches(concat_ws(chr(10), q.id, q.question, array_to_string(q.reference, chr(10))), $4)""",
         run.id,
         json_text(variants),
         run.spec.dataset,
         _any_spelling(word),
+        json_text({"id": "VARCHAR", "question": "VARCHAR", "reference": ["VARCHAR"]}),
     )
     return [position for (position,) in rows]
 

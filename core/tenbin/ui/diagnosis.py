@@ -101,8 +101,8 @@ def maps(diagnosis: Diagnosis, sides: Sides) -> None:
 
 def question_list(store: Store, diagnosis: Diagnosis, sides: Sides) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        names: dict[str, str] = {letter: variant.variant for letter, variant in sides.items()}
-        variant = sides["b" if pick(t("Variant"), "side", names, width=320) == "b" else "a"]
+        names: dict[str, str] = dict(zip(sides, short_names(*_names(sides)), strict=False))
+        variant = sides["b" if pick(t("Variant"), "side", names, width=170) == "b" else "a"]
         sets = {str(kind): (title, variant.of_kind(kind)) for kind, title in quadrants.kind_titles().items()}
         sets |= {f"{x}-{y}": (quadrants.cell_title(x, y), variant.in_cell(x, y)) for x in GRADES for y in GRADES}
         options = {
@@ -178,5 +178,5 @@ def _cards(store: Store, diagnosis: Diagnosis, sides: Sides, leads: dict[int, st
         columns = [Column(it.variant, cells[it.variant, position], letter) for letter, it in sides.items()]
         with st.container(border=True, gap="xsmall"):
             if lead:
-                st.info(lead)
+                st.markdown(f"**{plain(lead)}**")
             html(card_html(questions[position], columns, (diagnosis.answer, diagnosis.retrieval)))

@@ -81,11 +81,12 @@ def tradeoff(board: Leaderboard) -> None:
     costs = set(expenses(board, "cost").values())
     # Local models are all free, and differ only in time.
     default = "latency" if costs == {0} and expenses(board, "latency") else "cost"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = pick(t("Set against"), "against", titles, default, label_visibility="collapsed", width=240)
-        expense: Expense = "cost" if chosen == "cost" else "latency"
-        if line := bargain_line(board, expense):
-            st.text(line, width="stretch")
+    for_choice, for_line = st.columns([1, 3], vertical_alignment="center")
+    with for_choice:
+        chosen = pick(t("Set against"), "against", titles, default, label_visibility="collapsed")
+    expense: Expense = "cost" if chosen == "cost" else "latency"
+    if line := bargain_line(board, expense):
+        for_line.text(line)
     known = expenses(board, expense)
     if not known:
         empty_state(

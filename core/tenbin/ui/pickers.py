@@ -45,14 +45,14 @@ def warn_of_lost_run(run_id: str) -> None:
 def pick_variant(
     run: Run, label: str | None = None, parameter: str = "variant", default: str | None = None, **options: Any
 ) -> str:
-    labels = {name: _values_first(name) if run.spec.experiment.sweep else name for name in run.spec.variants}
+    labels = {name: variant_label(name) for name in run.spec.variants}
     return _pinned(label or t("Variant"), parameter, labels, default, options)
 
 
-def _values_first(name: str) -> str:
-    """A narrow box shows only a name's start, which the variants of a sweep share."""
+def variant_label(name: str) -> str:
+    """A narrow box shows only a name's start, which the variants of a sweep share. So their values come first."""
     values = re.sub(r"\w+=|\]$", "", name).replace("[", " ").replace(",", ", ")
-    return name if len(name) <= _FITS or values == name else f"{values} · {name}"
+    return f"{values} · {name}" if "=" in name and len(name) > _FITS else name
 
 
 def pick_metric(run: Run, label: str | None = None, parameter: str = "metric", **options: Any) -> MetricInfo:

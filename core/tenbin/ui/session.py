@@ -18,7 +18,8 @@ from tenbin.ui.url import pin
 
 P = ParamSpec("P")
 
-_LANGUAGES: dict[Language, str] = {"en": "English", "ja": "日本語"}
+# A label that is not ASCII makes Streamlit load its emoji tables, which would delay the first paint.
+_LANGUAGES: dict[Language, str] = {"en": "English", "ja": "日本語".encode("ascii", "xmlcharrefreplace").decode()}
 
 
 def apply_language() -> None:

@@ -1,22 +1,11 @@
 """Is B better than A? Any two variants, of one run or of two."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from tenbin.analysis import (
-    GAP,
-    Difference,
-    Floats,
-    Interval,
-    Verdict,
-    extreme_cases,
-    paired_difference,
-    questions_needed,
-)
+from tenbin.analysis import GAP, Difference, Floats, Interval, Verdict, paired_difference, questions_needed
 from tenbin.config import BUILTIN
 from tenbin.errors import InputError
 from tenbin.records import MetricInfo
@@ -31,7 +20,7 @@ from tenbin.workflows.sides import (
     SideResult,
     SideScores,
     direction,
-    level_scale,
+    extreme_tests,
     load_scores,
     open_rows,
     shared_positions,
@@ -104,6 +93,11 @@ class Comparison:
         return self.info.judge
 
     @property
+    def by_run(self) -> list[list[SideResult]]:
+        """The sides, together where they share a run, so that it is read once."""
+        return [[self.a, self.b]] if self.a.side.run.id == self.b.side.run.id else [[self.a], [self.b]]
+
+    @property
     def planned(self) -> bool:
         """False after a race: picking the best of many flatters it, so its p-value proves nothing."""
         return not _raced(self.a.side, self.b.side)
@@ -162,13 +156,6 @@ class Comparison:
         scores_a, scores_b = self.a.scores.where(chosen), self.b.scores.where(chosen)
         findings = self.findings and self.findings.where(chosen)
         return _compare(self.info, self.a.side, self.b.side, scores_a, scores_b, unshared=0, findings=findings)
-
-    def by(self, labels: Sequence[str]) -> "dict[str, Comparison]":
-        """A comparison for each label, such as a category, given one label for each row of `changes`."""
-        groups: dict[str, list[int]] = defaultdict(list)
-        for row, label in zip(range(len(self.changes)), labels, strict=True):
-            groups[label].append(row)
-        return {label: part for label, rows in groups.items() if (part := self.where(np.array(rows)))}
 
     def to_dict(self) -> dict[str, Any]:
         """The figures as JSON values, without the per-question arrays."""
@@ -242,19 +229,14 @@ def _compare(
     means = paired_difference(
         scores_a.values[paired], scores_b.values[paired], info.low, info.high, higher_is_better=info.higher_is_better
     )
-    scale, upward = level_scale(info), direction(info) > 0
     if info.pass_mark is None:
         test = means
         outcomes = (scores_a.repeat_values, scores_b.repeat_values)
-        changes = scores_b.values - scores_a.values if upward else scores_a.values - scores_b.values
+        changes = direction(info) * (scores_b.values - scores_a.values)
     else:
         test = paired_difference(scores_a.passes[paired], scores_b.passes[paired])
         outcomes = (scores_a.repeat_passes, scores_b.repeat_passes)
         changes = scores_b.passes - scores_a.passes
-    least, greatest = (
-        paired_difference(*case, *scale, higher_is_better=upward)
-        for case in extreme_cases(*outcomes, open_rows(a, scores_a), open_rows(b, scores_b), *scale)
-    )
     results = [summarize(a, scores_a, paired, info), summarize(b, scores_b, paired, info)]
     if info.baseline is not None:
         results = [replace(result, mean=win_rate(result.scores.values[paired])) for result in results]
@@ -270,7 +252,7 @@ def _compare(
         b=results[1],
         test=test,
         mean_difference=means,
-        extremes=(least, greatest) if upward else (greatest, least),
+        extremes=extreme_tests(info, outcomes, (open_rows(a, scores_a), open_rows(b, scores_b))),
         changes=changes.round(12),  # the same scores in another order may sum to a hair apart
         unshared=unshared,
         findings=findings,

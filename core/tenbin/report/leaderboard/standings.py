@@ -1,7 +1,8 @@
 """A leaderboard in words, for the CLI and the dashboard. All of it is plain text."""
 
 from tenbin.report.i18n import t
-from tenbin.report.names import level_text
+from tenbin.report.names import level_text, level_title
+from tenbin.report.settings import setting_title
 from tenbin.report.verdict import builtin_judge_line, incomplete_line
 from tenbin.workflows.effects import BASE, Effect
 from tenbin.workflows.leaderboard import Caveat, Entry, Leaderboard
@@ -18,7 +19,7 @@ def headline(board: Leaderboard) -> str:
         )
     values = {
         "name": first.variant,
-        "measure": t("mean score") if board.info.pass_mark is None else t("pass rate"),
+        "measure": level_title(board.info).lower(),
         "level": level_text(first.level.value, board.info),
     }
     if first.standing == "finalist":
@@ -95,7 +96,7 @@ def caveat_lines(board: Leaderboard) -> list[str]:
 
 
 def effect_title(effect: Effect) -> str:
-    setting = t("Variant") if effect.setting == BASE else effect.setting
+    setting = t("Variant") if effect.setting == BASE else setting_title(effect.setting)
     return f"{setting}: {effect.baseline} → {effect.value}"
 
 

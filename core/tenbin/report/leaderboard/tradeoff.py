@@ -8,7 +8,7 @@ from tenbin.analysis.ranking import frontier
 from tenbin.report.i18n import t
 from tenbin.report.leaderboard.standings import standing_title
 from tenbin.report.markup import render
-from tenbin.report.names import level_text, level_title
+from tenbin.report.names import is_share, level_text, level_title
 from tenbin.report.theme import ACCENT, INK, LINE, NEUTRAL, chart_text, new_figure
 from tenbin.report.verdict import format_cost, format_seconds
 from tenbin.workflows.leaderboard import Entry, Leaderboard
@@ -135,7 +135,7 @@ def tradeoff_figure(board: Leaderboard, expense: Expense) -> "Figure":
             "title": t("US dollars for 1,000 answers") if expense == "cost" else t("Median seconds for an answer"),
             "range": [-0.03 * reach, 1.05 * reach],
         },
-        yaxis={"title": level_title(board.info), "tickformat": ".0%" if by_rate else ""},
+        yaxis={"title": level_title(board.info), "tickformat": ".0%" if is_share(board.info) else ""},
         legend={"traceorder": "reversed"},
         shapes=[] if by_rate or board.target is None else [target],  # a target is a mean, not a rate
     )

@@ -1,6 +1,7 @@
 """Which two variants, on which metric."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -22,11 +23,11 @@ _compare = per_run(compare_sides)
 
 def choose_comparison(store: Store, runs: Sequence[Run], toolbar: DeltaGenerator) -> Comparison:
     """Draw the pickers. Where they give nothing to compare, the page ends here."""
-    for_run, for_a, for_b, for_metric, for_more = st.columns([3.3, 1.8, 1.8, 2.1, 1.35], vertical_alignment="bottom")
+    for_run, for_a, for_b, for_metric = st.columns([3.5, 2.5, 2.5, 2], vertical_alignment="bottom")
     with for_run:
         run = pick_run(runs, resets=("run_a", "a", "b", "by", "group", "score", "show", "q", "tuning"))
     others = {other.id: other for other in runs if other.id != run.id}
-    with for_more, st.popover(t("Other run"), width="stretch"):
+    with toolbar.popover(t("Other run"), icon=":material/history:"):
         choices = {"": t("The same run")} | {key: run_label(other) for key, other in others.items()}
         run_a = others.get(pick(t("Take A from another run"), "run_a", choices, resets=("a",), width=420), run)
     if st.query_params.get("run_a", run.id) not in (run.id, run_a.id):
@@ -40,7 +41,9 @@ def choose_comparison(store: Store, runs: Sequence[Run], toolbar: DeltaGenerator
     with for_metric:
         metric = pick_metric(run, resets=("score",))
     if not tuning_controls(store, toolbar, b, metric.name):
-        run_progress(store, run)
+        # A button joins the others, to keep the verdict high on the screen. A progress bar needs the width.
+        with nullcontext() if run.state == "running" else toolbar:
+            run_progress(store, run)
     if run_a is run and a.variant == b.variant:
         empty_state(
             t("Choose two different variants"),

@@ -40,10 +40,11 @@ def question_list(store: Store, comparison: Comparison) -> None:
     if not page:
         empty_state(t("No question matches"), t("Clear the filters, or search for less."), ":material/search_off:")
         return
+    editing = can_edit()
     for row, card in zip(page, cards_html(store, comparison, page, notes), strict=True):
         with st.container(border=True, gap="xsmall"):
             html(card)
-            if can_edit():
+            if editing:
                 position = int(comparison.b.scores.positions[row])
                 _note_editor(store, comparison.b.side.run.id, position, notes.get(row, ()))
     paginate(len(rows), _CARDS_A_PAGE, key="pager-below")
@@ -76,9 +77,8 @@ def _filters(store: Store, comparison: Comparison, notes: Mapping[int, object]) 
         chosen &= (bins.place(comparison, getattr(comparison, side).scores) == int(step)).any(axis=1)
     if group := pick_group(store, comparison):
         chosen &= np.isin(everything, group[1])
-    if query.strip():
-        for word in query.split():
-            chosen &= _matches(store, comparison, word)
+    for word in query.split():
+        chosen &= _matches(store, comparison, word)
     return chosen
 
 

@@ -45,8 +45,8 @@ def export_menu(store: Store, comparison: Comparison) -> None:
         t("Report"), report, f"{stem}.html", icon=":material/description:", help=t("One HTML file that opens offline")
     )
     with st.popover(t("Export"), icon=":material/download:"):
-        tables = [(b.run, [a.variant, b.variant])] if a.run.id == b.run.id else [(s.run, [s.variant]) for s in (a, b)]
-        for run, variants in tables:
+        for results in comparison.by_run:
+            run, variants = results[0].side.run, [result.variant for result in results]
             st.caption(
                 plain(t("Every answer and score of run {run} for {names}", run=run.id, names=", ".join(variants)))
             )

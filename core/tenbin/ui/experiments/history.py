@@ -1,6 +1,6 @@
 """One variant over the runs of its experiment."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -9,7 +9,7 @@ from tenbin.report.names import level_title, metric_title
 from tenbin.report.overview import history_figure, step_html
 from tenbin.store import Run, Store
 from tenbin.ui.display import chart, empty_state, html, plain
-from tenbin.ui.pickers import local_time
+from tenbin.ui.pickers import local_time, variant_label
 from tenbin.ui.registry import link_to
 from tenbin.ui.url import paginate, pick
 from tenbin.workflows.overview import variant_history
@@ -20,11 +20,12 @@ _PAGE = 10
 def history(store: Store, runs: Sequence[Run]) -> None:
     for_experiment, for_variant, for_metric = st.columns(3)
     with for_experiment:
-        names = _named(run.experiment for run in runs)
+        names = {run.experiment: run.experiment for run in runs}
         experiment = pick(t("Experiment"), "experiment", names, resets=("variant", "metric"))
     runs = [run for run in runs if run.experiment == experiment]
     with for_variant:
-        variant = pick(t("Variant"), "variant", _named(name for run in runs for name in run.spec.variants))
+        labels = {name: variant_label(name) for run in runs for name in run.spec.variants}
+        variant = pick(t("Variant"), "variant", labels)
     with for_metric:
         # A pairwise score holds only within its run.
         metrics = (info.name for run in runs for info in run.spec.metrics if info.baseline is None)
@@ -50,7 +51,3 @@ def history(store: Store, runs: Sequence[Run]) -> None:
             with for_link, st.container(horizontal_alignment="right"):
                 sides = {"run": step.run.id, "run_a": steps[index - 1].run.id, "a": variant, "b": variant}
                 link_to("compare", t("Against the run before"), metric=metric, **sides)
-
-
-def _named(names: Iterable[str]) -> dict[str, str]:
-    return {name: name for name in names}

@@ -99,3 +99,4 @@
 "Run {run}. Made with Tenbin on {time}.": "実行 {run}。{time} に Tenbin で作成。"
 "Smaller groups left out: {n:,}.": "ほかに小さなグループが {n:,} 個あります。"
 "This file holds {shown:,} of them. The dashboard and the exports have all.": "このファイルには、そのうち {shown:,} 問を載せています。全件はダッシュボードかエクスポートで確認できます。"
+"Left out for want of a score: {n:,} of {total:,} questions.": "{total:,} 問中 {n:,} 問は、スコアがないため除外しています。"

@@ -39,7 +39,6 @@
 "Loss": "負け"
 "Tie": "引き分け"
 "Win rate": "勝率"
-"win rate": "勝率"
 "unweighted": "重み付けなし"
 "{metric} is pairwise, so its scores hold only within one run. Put both variants in one experiment.": "{metric} は一対比較のため、スコアは同じ実行の中でしか比べられません。両方のバリアントを 1 つの実験に入れてください。"
 "{n:,} G-Eval scores are unweighted: the endpoint gave no log-probabilities for them, so each is the grade that the judge stated.": "G-Eval のスコアのうち {n:,} 件は重み付けされていません。エンドポイントが対数確率を返さなかったため、ジャッジが答えた点数をそのまま使っています。"

@@ -1,6 +1,4 @@
 # The verdict
-"pass rate": "合格率"
-"mean score": "平均スコア"
 "{winner} is better than {loser}: its {measure} is {ahead} against {behind} on {n:,} questions, a gap too large to put down to chance.": "{winner} は {loser} より優れています。{n:,} 問での{measure}は {ahead} 対 {behind} で、偶然とは考えにくい差です。"
 "No verdict from a race: the {measure} was {level_a} for {a} and {level_b} for {b} on {n:,} questions, which needs confirming on new questions.": "レースの結果のため、優劣は判定しません。{n:,} 問での{measure}は {a} が {level_a}、{b} が {level_b} でしたが、新しい質問での確認が必要です。"
 "Undecided: the {measure} is {level_a} for {a} and {level_b} for {b}, and {n:,} questions do not show that either is better.": "判定保留です。{measure}は {a} が {level_a}、{b} が {level_b} で、この {n:,} 問からはどちらが優れているとも言えません。"
