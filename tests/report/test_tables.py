@@ -7,8 +7,9 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 from tenbin.errors import InputError
+from tenbin.files import replacing
 from tenbin.report import tables
-from tenbin.report.tables import replacing, write_table
+from tenbin.report.tables import write_table
 
 FORMULAS = ["=1+1", "+81 3", "-5 days", "@here", "\t=A1", "＝1+1"]
 PLAIN = ["有給休暇は十日です😀", 'a,"b"\nc', "007", "{=1}", "https://example.com", "<r>&</r>", "a\x00\x1b\r\n_x0041_"]

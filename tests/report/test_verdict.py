@@ -4,7 +4,8 @@ import re
 import pytest
 
 from tenbin.report.i18n import language
-from tenbin.report.verdict import format_cost, verdict_sentence, verdict_text
+from tenbin.report.names import format_cost
+from tenbin.report.verdict import verdict_sentence, verdict_text
 from tenbin.workflows.compare import compare
 from tests.stored import CORRECTNESS, PENDING, UNSCORED, stored_run
 

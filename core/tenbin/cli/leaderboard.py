@@ -8,13 +8,14 @@ from tenbin.cli.options import metric_option, open_run, run_option
 from tenbin.report.columns import text_table
 from tenbin.report.leaderboard import standings
 from tenbin.report.names import (
+    format_cost,
     gap_range_text,
     gap_text,
     level_interval_text,
     level_title,
     mean_text,
+    metric_line,
 )
-from tenbin.report.verdict import format_cost, metric_line
 from tenbin.store import Store
 from tenbin.workflows.leaderboard import Entry, Leaderboard, rank_run
 

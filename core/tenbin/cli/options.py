@@ -2,7 +2,7 @@
 
 import click
 
-from tenbin.report.verdict import incomplete_line
+from tenbin.report.caveats import incomplete_line
 from tenbin.store import Run, Store, find_run, get_run
 
 run_option = click.option("--run", "run_id", metavar="ID", help="A run from `tenbin runs`. By default, the latest.")

@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from tenbin.cli.slack import announce
 from tenbin.records import Progress
+from tenbin.report.caveats import incomplete_line
 from tenbin.report.summary import run_summary
-from tenbin.report.verdict import incomplete_line
 from tenbin.store import Run, Store
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -6,7 +6,7 @@ from datetime import datetime
 import click
 
 from tenbin.report.columns import text_table
-from tenbin.report.verdict import format_cost
+from tenbin.report.names import format_cost
 from tenbin.store import Run, Store, find_run, list_runs
 
 

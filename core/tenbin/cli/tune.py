@@ -5,9 +5,9 @@ import click
 
 from tenbin.cli.options import open_run, run_option
 from tenbin.cli.running import estimate_option, limit_options, progress_bars
+from tenbin.report.caveats import reuse_line
 from tenbin.report.summary import estimate_summary
 from tenbin.report.tuning import split_line, tuning_summary
-from tenbin.report.verdict import reuse_line
 from tenbin.runs import Limits
 from tenbin.store import Store
 from tenbin.workflows.compare import Side

@@ -8,10 +8,11 @@ from typing import BinaryIO
 from pydantic import JsonValue
 
 from tenbin.errors import InputError
+from tenbin.files import replacing
 from tenbin.ingest import cell_text, question_row, standard_column
 from tenbin.records import Question
 from tenbin.report.i18n import explain, t
-from tenbin.report.tables import format_of, replacing, write_table
+from tenbin.report.tables import format_of, write_table
 from tenbin.workflows.dataset_checks import Flag, FlagKind
 from tenbin.workflows.generate import Cause, Generation, most_drafts
 

@@ -12,10 +12,10 @@ from tenbin.report.figures import distribution_figure, level_figure, outcome_fig
 from tenbin.report.findings import criteria_html, criteria_note
 from tenbin.report.i18n import language
 from tenbin.report.markup import render, stylesheet
-from tenbin.report.names import column_title, outcome_titles, short_names
+from tenbin.report.names import column_title, outcome_titles, short_names, side_names
 from tenbin.report.selection import Bins, group_rows, outcomes, parts, reading_order
 from tenbin.report.theme import CHART_CONFIG
-from tenbin.report.verdict import side_names, supporting_lines
+from tenbin.report.verdict import supporting_lines
 from tenbin.store import Store
 from tenbin.store.browse import column_names
 from tenbin.workflows.compare import Comparison

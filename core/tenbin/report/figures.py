@@ -14,10 +14,10 @@ from tenbin.report.names import (
     level_text,
     outcome_titles,
     short_names,
+    side_names,
 )
 from tenbin.report.selection import Bins
 from tenbin.report.theme import COLOUR_A, COLOUR_B, INK, LINE, NEUTRAL, chart_text, new_figure
-from tenbin.report.verdict import side_names
 from tenbin.workflows.compare import Comparison
 
 if TYPE_CHECKING:

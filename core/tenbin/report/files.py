@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tenbin.files import replacing
 from tenbin.report.export import export_run
 from tenbin.report.i18n import speaking
-from tenbin.report.tables import format_of, replacing
+from tenbin.report.tables import format_of
 from tenbin.store import Store, find_run
 from tenbin.text import Language
 

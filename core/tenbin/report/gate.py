@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from tenbin.report.verdict import caveat_lines, side_names, supporting_lines
+from tenbin.report.caveats import caveat_lines
+from tenbin.report.names import side_names
+from tenbin.report.verdict import supporting_lines
 from tenbin.workflows.gate import Gate, TargetCheck
 
 _MARKDOWN_PUNCTUATION = re.compile(r"[!#$&*<>@\[\\\]`|~]|:(?! )|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")

@@ -12,9 +12,8 @@ from tenbin.analysis.drops import Tally
 from tenbin.config.paths import without_paths
 from tenbin.report.i18n import explain, t
 from tenbin.report.markup import render
-from tenbin.report.names import metric_title
+from tenbin.report.names import format_cost, metric_title
 from tenbin.report.theme import ACCENT, LINE, chart_text, new_figure
-from tenbin.report.verdict import format_cost
 from tenbin.store.monitors import Alert, Outcome
 from tenbin.workflows.monitoring.history import Effect, History, PromptChange, Trend, tally
 from tenbin.workflows.monitoring.watch import Watch

@@ -1,13 +1,18 @@
-"""What things are called on screen."""
+"""What things are called on screen, and how figures are written."""
 
+import math
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tenbin.analysis import Estimate, Interval
 from tenbin.records import MetricInfo, Score
 from tenbin.report.i18n import t
 from tenbin.store import Run
 from tenbin.store.notes import Choice
+
+if TYPE_CHECKING:
+    from tenbin.workflows.compare import Comparison
 
 
 def metric_title(name: str) -> str:
@@ -103,3 +108,36 @@ def outcome_titles(b: str) -> dict[str, str]:
 def choice_titles(a: str, b: str) -> dict[Choice, str]:
     """The decisions that a meeting can take on two variants with these names."""
     return {"a": t("Go with {name}", name=a), "b": t("Go with {name}", name=b), "open": t("Gather more evidence")}
+
+
+def side_names(comparison: "Comparison") -> tuple[str, str]:
+    """What to call A and B. Variants of different runs carry their run's id."""
+    a, b = comparison.a.side, comparison.b.side
+    if a.run.id == b.run.id:
+        return a.variant, b.variant
+    return f"{a.variant} ({a.run.id})", f"{b.variant} ({b.run.id})"
+
+
+def format_seconds(seconds: float | None) -> str:
+    return t("unknown") if seconds is None else t("{seconds:.2f} s", seconds=seconds)
+
+
+def format_cost(dollars: float | None) -> str:
+    if dollars is None:
+        return t("unknown")
+    # Two significant digits at least, so that a small price does not read as free.
+    decimals = 1 - math.floor(math.log10(dollars)) if 0 < dollars < 0.1 else 2
+    return f"${dollars:,.{decimals}f}"
+
+
+def metric_line(info: MetricInfo) -> str:
+    if info.pass_mark is None:
+        rule = t("higher is better") if info.higher_is_better else t("lower is better")
+    elif info.higher_is_better:
+        rule = t("{mark:g} or more passes", mark=info.pass_mark)
+    else:
+        rule = t("{mark:g} or less passes", mark=info.pass_mark)
+    metric = metric_title(info.name)
+    if info.judge is None:
+        return t("Metric: {metric} ({rule}).", metric=metric, rule=rule)
+    return t("Metric: {metric} ({rule}), judged by {judge}.", metric=metric, rule=rule, judge=info.judge)

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from tenbin.report.i18n import retold, t
 from tenbin.report.markup import render
 from tenbin.report.names import (
+    format_cost,
     level_interval_text,
     level_text,
     level_title,
@@ -16,7 +17,6 @@ from tenbin.report.names import (
 )
 from tenbin.report.settings import setting_title
 from tenbin.report.theme import ACCENT, LINE, new_figure
-from tenbin.report.verdict import format_cost
 from tenbin.store import Run
 from tenbin.workflows.overview import Headline, Step
 

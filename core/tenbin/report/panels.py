@@ -9,32 +9,29 @@ from markupsafe import Markup
 from pydantic import BaseModel
 
 from tenbin.report.cards import Column, card_html
+from tenbin.report.caveats import caveat_lines
 from tenbin.report.diff import mark_differences
 from tenbin.report.findings import duel_lines
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
 from tenbin.report.names import (
     choice_titles,
+    format_cost,
+    format_seconds,
     gap_range_text,
     gap_text,
     group_title,
     interval_text,
     level_text,
     mean_text,
+    metric_line,
     short_names,
+    side_names,
 )
 from tenbin.report.review.human_check import check_lines
 from tenbin.report.selection import outcomes
 from tenbin.report.settings import setting_title
-from tenbin.report.verdict import (
-    caveat_lines,
-    format_cost,
-    format_seconds,
-    metric_line,
-    questions_needed_line,
-    side_names,
-    verdict_sentence,
-)
+from tenbin.report.verdict import questions_needed_line, verdict_sentence
 from tenbin.store import Store, load_cells
 from tenbin.store.browse import questions_at
 from tenbin.store.notes import Decision, Note, list_decisions, list_notes

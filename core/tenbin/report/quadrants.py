@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from tenbin.config import BUILTIN
+from tenbin.report.caveats import builtin_judge_line
 from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
 from tenbin.report.theme import LINE, new_figure
-from tenbin.report.verdict import builtin_judge_line
 from tenbin.workflows.diagnose import APART, GRADES, QUADRANTS, Clue, Diagnosis, Kind, Quadrant, VariantDiagnosis
 
 if TYPE_CHECKING:

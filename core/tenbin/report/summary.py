@@ -6,8 +6,10 @@ from contextlib import suppress
 import numpy as np
 
 from tenbin.errors import InputError
+from tenbin.report.caveats import caveat_lines, incomplete_line
 from tenbin.report.columns import text_table, width_of
-from tenbin.report.verdict import caveat_lines, format_cost, incomplete_line, questions_needed_line, verdict_sentence
+from tenbin.report.names import format_cost
+from tenbin.report.verdict import questions_needed_line, verdict_sentence
 from tenbin.runs import Estimate
 from tenbin.store import Run, ScoreGrid, Status, Store, score_grid
 from tenbin.store.results import unscored_causes

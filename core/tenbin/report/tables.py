@@ -3,11 +3,8 @@
 import csv
 import io
 import itertools
-import secrets
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -39,32 +36,6 @@ def format_of(path: Path) -> str:
             known=", ".join(f".{name}" for name in FORMATS),
         )
     return extension
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is whole."""
-    try:
-        if path.exists() and not path.is_file():  # a pipe or device cannot be replaced
-            with path.open("wb") as file:
-                yield file
-            return
-        target = path.resolve()
-        draft = target.with_name(f".tenbin-{secrets.token_hex(4)}.part")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield file
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            "Cannot write {path}: {cause}. Check that its folder exists and has room, and that it is not open.",
-            path=path,
-            cause=error.strerror,
-        ) from None
 
 
 def write_table(file: BinaryIO, format: str, columns: Columns, rows: Rows, *, wrap: bool = False) -> None:

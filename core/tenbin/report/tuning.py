@@ -5,8 +5,8 @@ import shlex
 from tenbin.config.base import dump_yaml
 from tenbin.report.columns import text_table
 from tenbin.report.i18n import retold, t
-from tenbin.report.names import is_share
-from tenbin.report.verdict import format_cost, verdict_text
+from tenbin.report.names import format_cost, is_share
+from tenbin.report.verdict import verdict_text
 from tenbin.store.tunings import Proposal, Tuning
 from tenbin.workflows.tuning.outcome import Outcome, Standing
 

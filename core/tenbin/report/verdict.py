@@ -1,22 +1,21 @@
 """A comparison in words, for the CLI, the dashboard and the report. All of it is plain text, never markup."""
 
-import math
-
-from tenbin.records import MetricInfo
+from tenbin.report.caveats import caveat_lines
 from tenbin.report.findings import criterion_lines, duel_lines
-from tenbin.report.i18n import retold, t
-from tenbin.report.names import interval_text, is_share, level_text, level_title, mean_text, metric_title, state_title
+from tenbin.report.i18n import t
+from tenbin.report.names import (
+    format_cost,
+    format_seconds,
+    interval_text,
+    is_share,
+    level_text,
+    level_title,
+    mean_text,
+    metric_line,
+    side_names,
+)
 from tenbin.report.review.human_check import check_lines
-from tenbin.store import Run
-from tenbin.workflows.compare import Caveat, Comparison, SideResult
-
-
-def side_names(comparison: Comparison) -> tuple[str, str]:
-    """What to call A and B. Variants of different runs carry their run's id."""
-    a, b = comparison.a.side, comparison.b.side
-    if a.run.id == b.run.id:
-        return a.variant, b.variant
-    return f"{a.variant} ({a.run.id})", f"{b.variant} ({b.run.id})"
+from tenbin.workflows.compare import Comparison, SideResult
 
 
 def verdict_text(comparison: Comparison) -> str:
@@ -78,11 +77,6 @@ def supporting_lines(comparison: Comparison, *, questions_needed: bool = True) -
     return lines
 
 
-def caveat_lines(comparison: Comparison) -> list[str]:
-    """What a reader must know before acting on the verdict, the gravest first."""
-    return [line for caveat in comparison.caveats for line in _caveat(comparison, caveat)]
-
-
 def questions_needed_line(comparison: Comparison) -> str | None:
     needed = comparison.questions_needed
     if needed is None:
@@ -95,66 +89,6 @@ def questions_needed_line(comparison: Comparison) -> str | None:
             needed=needed,
         )
     return t("Showing a true gap of {gap} takes about {needed:,} questions (80% power).", gap=gap, needed=needed)
-
-
-def incomplete_line(run: Run) -> str | None:
-    """Why a run's results are not the whole picture; None where they are."""
-    if run.complete:
-        return None
-    if run.state == "finished":
-        return t(
-            "Run {run} is incomplete: {unscored:,} of its scores could not be had. Running it again retries them.",
-            run=run.id,
-            unscored=run.unscored,
-        )
-    line = t(
-        "Run {run} is incomplete ({state}): it has {answered:,} of {planned:,} answers.",
-        run=run.id,
-        state=state_title(run),
-        answered=run.answered,
-        planned=run.planned,
-    )
-    return f"{line} {retold(run.message)}" if run.message else line
-
-
-def reuse_line(uses: int) -> str:
-    return t(
-        "Earlier tunings have used these untouched questions (times: {uses}). Each try is another chance of a lucky "
-        "win, so check a winner on new questions.",
-        uses=uses,
-    )
-
-
-def builtin_judge_line() -> str:
-    return t(
-        "Scored by the builtin judge, which needs no key and compares the texts without an LLM. "
-        "Read some of the answers before you rely on it."
-    )
-
-
-def format_seconds(seconds: float | None) -> str:
-    return t("unknown") if seconds is None else t("{seconds:.2f} s", seconds=seconds)
-
-
-def format_cost(dollars: float | None) -> str:
-    if dollars is None:
-        return t("unknown")
-    # Two significant digits at least, so that a small price does not read as free.
-    decimals = 1 - math.floor(math.log10(dollars)) if 0 < dollars < 0.1 else 2
-    return f"${dollars:,.{decimals}f}"
-
-
-def metric_line(info: MetricInfo) -> str:
-    if info.pass_mark is None:
-        rule = t("higher is better") if info.higher_is_better else t("lower is better")
-    elif info.higher_is_better:
-        rule = t("{mark:g} or more passes", mark=info.pass_mark)
-    else:
-        rule = t("{mark:g} or less passes", mark=info.pass_mark)
-    metric = metric_title(info.name)
-    if info.judge is None:
-        return t("Metric: {metric} ({rule}).", metric=metric, rule=rule)
-    return t("Metric: {metric} ({rule}), judged by {judge}.", metric=metric, rule=rule, judge=info.judge)
 
 
 def _difference_lines(comparison: Comparison) -> list[str]:
@@ -228,61 +162,3 @@ def _side_lines(name: str, result: SideResult) -> list[str]:
         cost = format_cost(result.cost)
         lines.append(t("{name}, per answer: cost {cost}, median time {time}.", name=name, cost=cost, time=seconds))
     return lines
-
-
-def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
-    names = dict(zip((comparison.a, comparison.b), side_names(comparison), strict=True))
-    match caveat:
-        case "race":
-            return [
-                t(
-                    "This was a race, not a planned comparison. Its winner was selected on these same questions, "
-                    "so its lead is likely overstated. To confirm it, run the two on new questions without `race`."
-                ),
-                *(
-                    t(
-                        "{name} is partial: the race dropped it after {seen:,} questions.",
-                        name=name,
-                        seen=result.side.run.dropped[result.variant],
-                    )
-                    for result, name in names.items()
-                    if result.side.dropped
-                ),
-            ]
-        case "incomplete":
-            runs = {result.side.run.id: result.side.run for result in names}
-            return [line for run in runs.values() if run.state != "finished" and (line := incomplete_line(run))]
-        case "could_overturn":
-            rows = sum(result.unscored + result.pending for result in names)
-            return [t("The unscored rows ({n:,}) could overturn this verdict. Run again to score them.", n=rows)]
-        case "retested":
-            return [reuse_line(comparison.earlier_uses)]
-        case "unshared":
-            return [t("Questions that only one of the two runs has are left out ({n:,}).", n=comparison.unshared)]
-        case "builtin_judge":
-            return [builtin_judge_line()]
-        case "unweighted":
-            return [
-                t(
-                    "{n:,} G-Eval scores are unweighted: the endpoint gave no log-probabilities for them, "
-                    "so each is the grade that the judge stated.",
-                    n=comparison.findings and comparison.findings.unweighted,
-                )
-            ]
-        case "indirect":
-            return [
-                t(
-                    "Each side was set against {baseline}, not against the other. "
-                    "For a direct verdict, make one of them the `baseline`.",
-                    baseline=comparison.info.baseline,
-                )
-            ]
-        case "self_judged":
-            return [
-                t(
-                    "The judge, {judge}, grades its own model's answers in {name}, and may favour them.",
-                    judge=result.side.judged_by_itself(comparison.info),
-                    name=names[result],
-                )
-                for result in comparison.self_judged
-            ]

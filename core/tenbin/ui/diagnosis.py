@@ -8,12 +8,12 @@ import streamlit as st
 
 from tenbin.report import quadrants
 from tenbin.report.cards import Column, card_html
+from tenbin.report.caveats import incomplete_line
 from tenbin.report.figures import COLOURS
 from tenbin.report.i18n import t
 from tenbin.report.leaderboard.panels import banner_html
 from tenbin.report.markup import render
 from tenbin.report.names import short_names
-from tenbin.report.verdict import incomplete_line
 from tenbin.store import Store, load_cells
 from tenbin.store.browse import questions_at
 from tenbin.ui.caches import per_run

@@ -10,7 +10,7 @@ from tenbin.models.address import is_remote
 from tenbin.models.gateway import check_models
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
-from tenbin.report.verdict import format_cost
+from tenbin.report.names import format_cost
 from tenbin.runs import Estimate, Limits, Plan, estimate_plan, plan_stored, resume_in_background
 from tenbin.store import Run, Store
 from tenbin.ui.dialogs import close_dialog, while_open

@@ -12,9 +12,9 @@ from tenbin.config import BUILTIN
 from tenbin.records import Answer, Cell, Exchange, MetricInfo, Score
 from tenbin.report import monitoring as words
 from tenbin.report.cards import Column, card_html
+from tenbin.report.caveats import builtin_judge_line
 from tenbin.report.i18n import retold, t
-from tenbin.report.names import metric_title
-from tenbin.report.verdict import builtin_judge_line, metric_line
+from tenbin.report.names import metric_line, metric_title
 from tenbin.store import Store
 from tenbin.store.monitor_counts import find_records
 from tenbin.store.monitors import Alert, Outcome, StoredMonitor, list_alerts, list_monitors

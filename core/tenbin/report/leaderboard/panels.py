@@ -9,8 +9,7 @@ from tenbin.analysis import Estimate, Interval
 from tenbin.report.i18n import t
 from tenbin.report.leaderboard import standings
 from tenbin.report.markup import render
-from tenbin.report.names import level_title
-from tenbin.report.verdict import format_cost, metric_line
+from tenbin.report.names import format_cost, level_title, metric_line
 from tenbin.workflows.effects import Effect
 from tenbin.workflows.leaderboard import Entry, Leaderboard
 

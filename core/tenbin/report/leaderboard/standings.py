@@ -1,9 +1,9 @@
 """A leaderboard in words, for the CLI and the dashboard. All of it is plain text."""
 
+from tenbin.report.caveats import builtin_judge_line, incomplete_line
 from tenbin.report.i18n import t
 from tenbin.report.names import level_text, level_title
 from tenbin.report.settings import setting_title
-from tenbin.report.verdict import builtin_judge_line, incomplete_line
 from tenbin.workflows.effects import BASE, Effect
 from tenbin.workflows.leaderboard import Caveat, Entry, Leaderboard
 from tenbin.workflows.sides import meets_target

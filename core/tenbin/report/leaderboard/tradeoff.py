@@ -8,9 +8,8 @@ from tenbin.analysis.ranking import frontier
 from tenbin.report.i18n import t
 from tenbin.report.leaderboard.standings import standing_title
 from tenbin.report.markup import render
-from tenbin.report.names import is_share, level_text, level_title
+from tenbin.report.names import format_cost, format_seconds, is_share, level_text, level_title
 from tenbin.report.theme import ACCENT, INK, LINE, NEUTRAL, chart_text, new_figure
-from tenbin.report.verdict import format_cost, format_seconds
 from tenbin.workflows.leaderboard import Entry, Leaderboard
 from tenbin.workflows.sides import direction
 

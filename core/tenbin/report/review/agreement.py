@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 from tenbin.report.i18n import explain, t
-from tenbin.report.names import metric_title
+from tenbin.report.names import format_cost, metric_title
 from tenbin.report.review.human_check import FEW, figure_text
-from tenbin.report.verdict import format_cost
 from tenbin.store.labels import Scale, Task
 from tenbin.workflows.review.agreement import Agreement
 

@@ -8,10 +8,10 @@ import streamlit as st
 from tenbin.report.figures import distribution_figure, level_figure, outcome_figure
 from tenbin.report.findings import criteria_html, criteria_note
 from tenbin.report.i18n import t
-from tenbin.report.names import column_title, level_title
+from tenbin.report.names import column_title, level_title, side_names
 from tenbin.report.panels import groups_html, summary_html
 from tenbin.report.selection import Bins, parts
-from tenbin.report.verdict import side_names, supporting_lines
+from tenbin.report.verdict import supporting_lines
 from tenbin.store import Store
 from tenbin.ui.compare.groups import group_parameter, groups_of, pick_column, pick_group
 from tenbin.ui.display import chart, empty_state, html

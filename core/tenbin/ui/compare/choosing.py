@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tenbin.errors import InputError
+from tenbin.report.caveats import incomplete_line
 from tenbin.report.i18n import t
-from tenbin.report.verdict import incomplete_line
 from tenbin.store import Run, Store
 from tenbin.ui.caches import per_run
 from tenbin.ui.compare.tuning import tuning_controls

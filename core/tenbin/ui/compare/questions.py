@@ -6,10 +6,9 @@ import numpy as np
 import streamlit as st
 
 from tenbin.report.i18n import t
-from tenbin.report.names import outcome_titles, short_names
+from tenbin.report.names import outcome_titles, short_names, side_names
 from tenbin.report.panels import cards_html, notes_by_row
 from tenbin.report.selection import Bins, matches, reading_order, subsets
-from tenbin.report.verdict import side_names
 from tenbin.store import Store
 from tenbin.store.notes import Note, add_note, delete_note
 from tenbin.ui.access import can_edit

@@ -8,8 +8,7 @@ import streamlit as st
 
 from tenbin.report.document import file_stem, report_html
 from tenbin.report.i18n import t
-from tenbin.report.names import choice_titles
-from tenbin.report.verdict import side_names
+from tenbin.report.names import choice_titles, side_names
 from tenbin.store import Run, Store
 from tenbin.store.browse import column_names
 from tenbin.store.notes import Decision, record_decision

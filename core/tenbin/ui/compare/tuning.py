@@ -6,9 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tenbin.report import tuning as words
+from tenbin.report.caveats import reuse_line
 from tenbin.report.i18n import t
 from tenbin.report.markup import render
-from tenbin.report.verdict import reuse_line
 from tenbin.store import Run, Store, get_run
 from tenbin.store.tunings import Tuning, find_tuning, tunings_of
 from tenbin.ui.access import can_edit

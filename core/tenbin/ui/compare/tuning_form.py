@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from tenbin.config import load_settings
+from tenbin.report.caveats import reuse_line
 from tenbin.report.i18n import t
 from tenbin.report.names import metric_title
 from tenbin.report.tuning import split_line
-from tenbin.report.verdict import reuse_line
 from tenbin.store import Store, get_run, list_runs
 from tenbin.store.tunings import Tuning
 from tenbin.ui.dialogs import close_dialog, while_open

@@ -6,7 +6,7 @@ from tenbin.config import load_settings
 from tenbin.errors import InputError
 from tenbin.report.datasets import generation_lines, redrafting_note
 from tenbin.report.i18n import explain, t
-from tenbin.report.verdict import format_cost
+from tenbin.report.names import format_cost
 from tenbin.store import Store, list_runs
 from tenbin.ui.data.material import Corpus, Material
 from tenbin.ui.display import empty_state, plain
