@@ -15,7 +15,8 @@ from tenbin.runs import Estimate, Limits, Plan, estimate_plan, plan_stored, resu
 from tenbin.store import Run, Store
 from tenbin.ui.dialogs import close_dialog, while_open
 from tenbin.ui.display import html, plain
-from tenbin.workflows.permissions import check_plan, limits_for, start_within_limits
+from tenbin.workflows.allowances import limits_for, start_within_limits
+from tenbin.workflows.permissions import check_plan
 
 
 def confirm_start(

@@ -16,8 +16,8 @@ from tenbin.runs.answering import Answerer, gives_answer, gives_passages
 from tenbin.runs.checks import check_variants
 from tenbin.store import Store
 from tenbin.sync import run_sync
+from tenbin.workflows.allowances import allowance
 from tenbin.workflows.drafts import Draft, checked_experiment, read_corpora
-from tenbin.workflows.permissions import allowance
 
 
 def plan_question(

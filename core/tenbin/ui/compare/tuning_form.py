@@ -15,7 +15,8 @@ from tenbin.ui.dialogs import close_dialog, while_open
 from tenbin.ui.display import plain
 from tenbin.ui.launch import ask_budget, show_cost
 from tenbin.ui.url import set_url
-from tenbin.workflows.permissions import check_models, check_plan, offered_models, start_within_limits
+from tenbin.workflows.allowances import start_within_limits
+from tenbin.workflows.permissions import check_models, check_plan, offered_models
 from tenbin.workflows.sides import Side
 from tenbin.workflows.tuning.costs import estimate_tuning
 from tenbin.workflows.tuning.order import MOST_PROPOSALS, PROPOSALS, Order, can_tune_on, default_proposer, read_order

@@ -19,8 +19,9 @@ from tenbin.ui.display import question_card
 from tenbin.ui.pickers import pick_run, pick_variant
 from tenbin.ui.review.parts import text_titles
 from tenbin.ui.session import friendly_errors
+from tenbin.workflows.allowances import allowance
 from tenbin.workflows.judges import Trial, sample_case, try_judge
-from tenbin.workflows.permissions import allowance, check_judge, offered_models
+from tenbin.workflows.permissions import check_judge, offered_models
 
 _SPEAKER = re.compile(r"^(user|assistant|system)\s*[:：]\s*", re.MULTILINE)
 

@@ -21,8 +21,9 @@ from tenbin.ui.display import download, plain
 from tenbin.ui.launch import ask_budget, show_cost
 from tenbin.ui.review.parts import table
 from tenbin.ui.session import friendly_errors
+from tenbin.workflows.allowances import allowance
 from tenbin.workflows.judges import save_judge
-from tenbin.workflows.permissions import allowance, check_judge, check_models, offered_models
+from tenbin.workflows.permissions import check_judge, check_models, offered_models
 from tenbin.workflows.review.bakeoff import BakeOffPlan, BakeOffResult, estimate_bake_off, plan_bake_off, run_bake_off
 
 _WORDINGS = {

@@ -9,6 +9,7 @@ from tenbin.errors import TenbinError
 from tenbin.store import Store
 from tenbin.store.runs import stop_flag
 from tenbin.workflows import library, permissions
+from tenbin.workflows.allowances import allowance
 from tenbin.workflows.editing import add_questions
 from tenbin.workflows.generate.drafting import Generation, Order, generate_questions
 
@@ -37,7 +38,7 @@ class Job:
     def _work(self, budget: float | None) -> None:
         store, models = self.store, [self.order.model]
         try:
-            with permissions.allowance(store, load_settings(), "generate", models, budget) as (self._label, limits):
+            with allowance(store, load_settings(), "generate", models, budget) as (self._label, limits):
                 generation = generate_questions(store, self.order, limits, job=self._label, progress=self._advance)
             if generation.questions and self.reference:
                 add_questions(store, self.reference, generation.questions)
