@@ -28,6 +28,7 @@ def test_the_package_and_its_help_import_nothing_heavy():
 def test_python_goes_from_a_file_to_an_export_and_a_report(endpoint):
     tenbin.run(write_experiment(3))
     assert len(tenbin.inspect("questions.jsonl")) == 3
+    assert {"run", "compare"} <= set(dir(tenbin))
     tenbin.export("rules", "out.jsonl")
     rows = map(json.loads, Path("out.jsonl").read_text().splitlines())
     assert sorted(row["passed"]["answer_correctness"] for row in rows) == [False] + [True] * 5

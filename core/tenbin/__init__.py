@@ -65,3 +65,8 @@ def __getattr__(name: str) -> object:
     if name not in _PUBLIC:
         raise AttributeError(f"module 'tenbin' has no attribute '{name}'")
     return getattr(importlib.import_module(f"tenbin.{_PUBLIC[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """For a notebook's completion."""
+    return __all__

@@ -6,7 +6,7 @@ import tenbin
 from tenbin.errors import InputError
 from tenbin.runs import resume_run
 from tenbin.store import get_run, list_runs, load_corpus, load_questions
-from tenbin.store.housekeeping import KEPT, OWNED, delete_run, rename_experiment
+from tenbin.store.housekeeping import OWNED, delete_run, rename_experiment
 from tenbin.store.notes import add_note, record_decision
 from tenbin.store.runs import run_lock
 from tests.experiments import MODEL, write_experiment
@@ -19,7 +19,7 @@ def count(store, table):
 
 def test_every_table_that_names_runs_is_either_cleared_or_kept_on_purpose(store):
     found = store.rows("SELECT table_name FROM information_schema.columns WHERE column_name SIMILAR TO 'run(_.*)?'")
-    assert {table for (table,) in found} == OWNED.keys() | KEPT
+    assert {table for (table,) in found} == OWNED.keys() | {"cache", "calls"}
 
 
 def test_deleting_leaves_other_runs_their_inputs_and_everyone_the_cache(store, endpoint):

@@ -87,8 +87,11 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-# JSON, which is YAML too, writes an emoji as two escapes.
-_Loader.add_constructor(_TEXT, lambda loader, node: well_formed(loader.construct_scalar(node)))
+def _as_text(loader: _Loader, node: Any) -> object:
+    return well_formed(loader.construct_scalar(node))  # JSON, which is YAML too, writes an emoji as two escapes
+
+
+_Loader.add_constructor(_TEXT, _as_text)
 
 
 def parse_yaml(text: str, place: object) -> object:

@@ -4,7 +4,7 @@ from tenbin.models.gateway import Limits
 from tenbin.runs.background import resume_in_background, run_in_background
 from tenbin.runs.estimate import Estimate, estimate_plan
 from tenbin.runs.lifecycle import request_stop, resume_run, run_plan
-from tenbin.runs.plan import Plan, make_plan, plan_experiment, plan_file, plan_stored
+from tenbin.runs.plan import Plan, make_plan, plan_file, plan_stored
 from tenbin.runs.rejudge import plan_rejudging
 
 __all__ = [
@@ -13,7 +13,6 @@ __all__ = [
     "Plan",
     "estimate_plan",
     "make_plan",
-    "plan_experiment",
     "plan_file",
     "plan_rejudging",
     "plan_stored",

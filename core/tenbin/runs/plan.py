@@ -81,11 +81,8 @@ def make_plan(
 
 
 def plan_file(path: Path, progress: Progress = no_progress) -> Plan:
-    return plan_experiment(load_experiment(path), path.parent, progress)
-
-
-def plan_experiment(experiment: Experiment, folder: Path, progress: Progress = no_progress) -> Plan:
-    """Read the files that an experiment names, relative to `folder`."""
+    """Read an experiment, and the files that it names."""
+    experiment, folder = load_experiment(path), path.parent
     variants = {name: _anchored(variant, folder) for name, variant in experiment.resolve_variants().items()}
     experiment = experiment.model_copy(update={"judge": read_judge(experiment.judge, folder)})
     questions = read_questions(located(experiment.dataset, folder), experiment.columns)

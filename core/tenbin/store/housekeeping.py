@@ -8,7 +8,7 @@ from tenbin.errors import InputError
 from tenbin.store.database import Store, among, json_text
 from tenbin.store.runs import Run, list_runs, run_lock, stop_flag
 
-# Every table that names runs is in one of these two, which a test checks.
+# The tables whose rows go with a run, and their columns that name it.
 OWNED = {
     "answers": ["run"],
     "scores": ["run"],
@@ -16,7 +16,6 @@ OWNED = {
     "decisions": ["run_a", "run_b"],
     "allowances": ["run"],
 }
-KEPT = {"cache", "calls"}
 
 
 def rename_experiment(store: Store, name: str, new_name: str, *, merge: bool = False) -> None:
