@@ -149,3 +149,25 @@ def test_half_a_character_from_a_system_is_stored_as_unknown(endpoint, system, s
     system.script = lambda seen: web.json_response({"data": {"answer": "20 \ud83d", "hits": []}})
     (cell,) = load_cells(store, tenbin.run(experiment(yaml.safe_load(HTTP_YAML)["variants"])))
     assert cell.answer.text == "20 �"
+
+
+def test_a_function_that_times_out_is_waited_for_and_not_called_beside_itself(endpoint, store):
+    Path("my_rag.py").write_text(
+        "import time\n"
+        "def answer(question):\n"
+        "    print('in', file=open('calls', 'a'), flush=True)\n"
+        "    time.sleep(0.8)\n"
+        "    return '20 days'\n"
+    )
+    system = {"function": "my_rag.py:answer", "timeout": 0.1, "max_concurrency": 1}
+    (cell,) = load_cells(store, tenbin.run(experiment({"mine": {"python": system}})))
+    assert (cell.answer.text, Path("calls").read_text()) == ("20 days", "in\n")
+    assert cell.answer.usage.latency >= 0.8
+
+
+def test_only_a_credential_is_blanked_in_a_reply(endpoint, system, store, monkeypatch):
+    monkeypatch.setenv("RAG_INDEX", "staff-handbook")
+    system.script = lambda seen: web.Response(text=f"See staff-handbook. {TOKEN}")
+    http = {"url": "${RAG_URL}/${RAG_INDEX}?key=${RAG_TOKEN}", "body": {"q": "{{question}}"}}
+    (cell,) = load_cells(store, tenbin.run(experiment({"mine": {"http": http}})))
+    assert cell.answer.text == "See staff-handbook. [RAG_TOKEN]"

@@ -1,7 +1,6 @@
 """A job's calls to a team's own systems: paced and retried like a model's, and remembered for this job alone."""
 
 import asyncio
-import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -34,9 +33,8 @@ class Systems:
         caller, retrier = self._connect(system)
 
         async def attempt() -> SystemReply:
-            started = time.monotonic()
-            answer, contexts = map(well_formed, await retrier.watch(caller(inputs), None, caller.name))
-            return SystemReply(answer=answer, contexts=contexts, latency=time.monotonic() - started)
+            answer, contexts, latency = await retrier.watch(caller(inputs), None, caller.name)
+            return SystemReply(answer=well_formed(answer), contexts=well_formed(contexts), latency=latency)
 
         return await retrier.call(attempt)
 
@@ -48,7 +46,8 @@ class Systems:
 
         self._stop.check()
         if (key := system.model_dump_json()) not in self._open:
+            concurrency = self._concurrency or system.max_concurrency
             with self._stop.catching():
-                caller = HttpCaller(system) if isinstance(system, HttpSystem) else PythonCaller(system)
-            self._open[key] = caller, Retrier(system, self._stop, self._concurrency)
+                caller = HttpCaller(system) if isinstance(system, HttpSystem) else PythonCaller(system, concurrency)
+            self._open[key] = caller, Retrier(system, self._stop, concurrency)
         return self._open[key]
