@@ -102,7 +102,7 @@ def test_a_last_row_with_no_line_end_counts_once_the_file_is_quiet():
     [
         ("{broken\n" + JSONL, "a.jsonl, line 1"),
         (JSONL + '{"time": "soon", "question": "?"}\n', "a.jsonl, row 3, column 'time'"),
-        (JSONL.replace("answer", "reply"), "no answer column.*--column answer=NAME"),
+        (JSONL.replace("answer", "reply"), "no answer column.*--column"),
     ],
 )
 def test_a_fault_names_its_place(text, complaint):

@@ -91,12 +91,12 @@ def test_drafts_are_written_then_accepted_edited_or_rejected(visit, store, endpo
     endpoint.script = writer
     (tmp_path / "tenbin.toml").write_text('[dashboard]\nmodels = ["openai:gpt-4o-mini"]\n')
     app = visit("data", tab="write")
-    press(app, "Write questions")
+    press(app, "Estimate and write")
     assert "Choose the model" in page_text(app)
     app.selectbox("writer").set_value("openai:gpt-4o-mini")
     app.number_input("count").set_value(4)
-    press(app, "Estimate the cost")
-    assert "About 8 calls" in page_text(app) and not endpoint.requests
+    press(app, "Estimate and write")
+    assert app.metric[0].label == "Estimated cost" and not endpoint.requests
     press(app, "Write questions")
     deadline = time.monotonic() + 60
     while "4 of 4 questions were written" not in page_text(app):

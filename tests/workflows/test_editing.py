@@ -82,3 +82,13 @@ def test_a_bad_cell_saves_nothing(store, saved, cells, message):
 def test_added_questions_never_take_anothers_id(store, saved):
     add_questions(store, NAME, [saved()[1]] * 2)
     assert [question.id for question in saved()] == ["007", "2", "3", "2-2", "2-3"]
+
+
+@pytest.mark.parametrize("cells", [{"question": "Other?"}, {"new column": "x"}, {"reference": "['a', 'b']"}])
+def test_what_is_remembered_of_an_edit_is_what_the_file_holds(store, cells):
+    upload = ("q.csv", b"ask,question,code\nWhy?,x,007\nHow?,y,\n")
+    entry = library.save_dataset(store, "mapped", upload, {"question": "ask"})
+    for position in (0, 1):
+        change_question(store, entry.reference, library.read_dataset(entry)[position], cells)
+        entry = library.find_entry(store, "datasets", entry.reference)
+        assert library.read_dataset(entry) == read_questions(entry.path)

@@ -28,6 +28,8 @@ def cell_text(value: JsonValue) -> str:
 
 def parse_text(value: JsonValue) -> str | None:
     """A cell that holds one text, alone or as the only item of a list."""
+    if isinstance(value, str):
+        return value.strip() or None
     if isinstance(value, list) and len(value) <= 1:
         value = value[0] if value else None
     if isinstance(value, list | dict):
@@ -37,7 +39,7 @@ def parse_text(value: JsonValue) -> str | None:
 
 def parse_texts(value: JsonValue) -> tuple[str, ...]:
     """A cell that holds one text or a list of them."""
-    return tuple(text for item in _items(value) if (text := parse_text(item)))
+    return tuple(filter(None, map(parse_text, _items(value))))
 
 
 def parse_passages(value: JsonValue) -> tuple[Passage, ...] | None:
@@ -49,11 +51,13 @@ def parse_passages(value: JsonValue) -> tuple[Passage, ...] | None:
 
 def parse_history(value: JsonValue) -> tuple[Turn, ...]:
     """Earlier turns, as a list of objects with `role` and `content`."""
-    return tuple(_turn(item) for item in _items(value))
+    return tuple(map(_turn, _items(value)))
 
 
 def parse_flag(value: JsonValue) -> bool | None:
     """Yes or no, however a spreadsheet spells it. None for an empty cell."""
+    if isinstance(value, bool):
+        return value
     word = fold(cell_text(value))
     if word and word not in _YES | _NO:
         raise InputError("expected true or false, but found {value}.", value=_excerpt(value))

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from tenbin.digest import digest
 from tenbin.errors import InputError
-from tenbin.ingest.convert import TEXT_SUFFIXES, Conversion, Structure, convert
+from tenbin.files import write_whole
+from tenbin.ingest.convert import Conversion, Structure, convert
 from tenbin.ingest.figures import with_figure_marks
-from tenbin.ingest.files import reading, write_whole
+from tenbin.ingest.files import reading
 from tenbin.records import Document, Progress, no_progress
 
 logger = logging.getLogger(__name__)
@@ -66,8 +67,7 @@ def read_document(
 ) -> Document:
     """One file's text. `cache` is a folder that keeps conversions."""
     with reading(path):
-        key = _cache_key(path, structure) if cache and path.suffix.lower() not in TEXT_SUFFIXES else None
-    entry = cache / f"{key}.json" if cache and key else None
+        entry = cache / f"{_cache_key(path, structure)}.json" if cache else None
     if entry and entry.exists():
         result = Conversion.model_validate_json(entry.read_bytes())
     else:
@@ -122,10 +122,7 @@ def _together(errors: list[InputError]) -> InputError:
 
 
 def _cache_key(path: Path, structure: Structure) -> str:
-    with path.open("rb") as file:
-        return digest(
-            _readers_version(), path.suffix.lower(), structure, hashlib.file_digest(file, "sha256").hexdigest()
-        )
+    return digest(_readers_version(), path.suffix.lower(), structure, hashlib.sha256(path.read_bytes()).hexdigest())
 
 
 @once

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tenbin.config import home_folder
+from tenbin.files import write_whole
 from tenbin.ingest.blocks import PageStart, Picture, markdown_pieces
 from tenbin.ingest.convert import Conversion, convert, read_blocks
-from tenbin.ingest.files import reading, write_whole
+from tenbin.ingest.files import reading
 from tenbin.ingest.outline import with_outline
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """Opening a user's file, with an error that names it when that fails."""
 
-import uuid
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -98,11 +97,3 @@ def check_office(path: Path, *, parsed_whole: bool = False) -> None:
 
 def _not_text(path: Path) -> InputError:
     return InputError("{path} cannot be read as text. Save it again as UTF-8.", path=path)
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Whole or not at all, since another process may be reading."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}")  # hidden, so that nobody who lists the folder takes it up
-    draft.write_bytes(data)
-    draft.replace(path)

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from tenbin.errors import InputError
 from tenbin.ingest.cells import parse_flag, parse_history, parse_passages, parse_text, parse_texts
-from tenbin.ingest.columns import KNOWN_NAMES, STANDARD_COLUMNS, match_columns, standard_column
+from tenbin.ingest.columns import header_names, match_columns, require_columns
 from tenbin.ingest.table import Row, Table, read_table
 from tenbin.records import Question
 from tenbin.text import column_key
@@ -29,19 +29,14 @@ def read_questions(path: Path, columns: Mapping[str, str] | None = None) -> list
     """The questions in a dataset file. `columns` maps Tenbin's column names to the file's."""
     table = read_question_table(path, columns)
     matched = match_columns(table, columns)
-    if "question" not in matched:
-        raise InputError(
-            "{path} has no question column; its columns are {columns}. Rename one to 'question',"
-            " or choose it under `columns` in the experiment.",
-            path=path,
-            columns=", ".join(table.columns)[:300],
-        )
+    require_columns(table, matched, "question")
+    others = [column for column in table.columns if column not in matched.values()]
     questions: list[Question] = []
     row_of_id: dict[str, int] = {}
     for row in table.rows:
         if _only_numbered(row, matched):
             continue
-        question = _question(table, row, matched, default_id=str(len(questions) + 1))
+        question = _question(table, row, matched, others, default_id=str(len(questions) + 1))
         if question.id in row_of_id:
             raise InputError(
                 "{path}: rows {first} and {second} have the same id, '{id}'. Give each question its own.",
@@ -59,11 +54,7 @@ def read_questions(path: Path, columns: Mapping[str, str] | None = None) -> list
 
 def read_question_table(path: Path, columns: Mapping[str, str] | None = None) -> Table:
     """A dataset's cells under the file's own column names, before any is given a role."""
-    chosen = {column_key(name): column for name, column in (columns or {}).items()}
-    asking = (
-        [chosen["question"]] if "question" in chosen else [n for n in KNOWN_NAMES if standard_column(n) == "question"]
-    )
-    return read_table(path, expected=KNOWN_NAMES | set(chosen.values()), required=asking)
+    return read_table(path, **header_names(columns))
 
 
 def question_row(question: Question) -> dict[str, JsonValue]:
@@ -75,7 +66,7 @@ def question_row(question: Question) -> dict[str, JsonValue]:
     row["source"] = _texts_cell(question.source)
     for name, value in question.columns.items():
         # A column can bear one of Tenbin's names when `columns` gave that role to another.
-        row[f"{name} (unused)" if column_key(name) in STANDARD_COLUMNS else name] = value
+        row[f"{name} (unused)" if column_key(name) in CELL_PARSERS else name] = value
     return row
 
 
@@ -87,17 +78,18 @@ def _texts_cell(texts: tuple[str, ...]) -> JsonValue:
 
 def _only_numbered(row: Row, matched: Mapping[str, str]) -> bool:
     """Whether this is a spare row of a sheet that was numbered in advance."""
-    return all(value is None for column, value in row.cells.items() if column != matched.get("id"))
+    others = (value for column, value in row.cells.items() if column != matched.get("id"))
+    return row.cells[matched["question"]] is None and all(value is None for value in others)
 
 
-def _question(table: Table, row: Row, matched: Mapping[str, str], default_id: str) -> Question:
+def _question(table: Table, row: Row, matched: Mapping[str, str], others: list[str], default_id: str) -> Question:
     fields: dict[str, object] = {"id": default_id}
     for name, column in matched.items():
-        if (value := table.parse(row, column, CELL_PARSERS[name])) is not None:
+        if row.cells[column] is not None and (value := table.parse(row, column, CELL_PARSERS[name])) is not None:
             fields[name] = value
     if "question" not in fields:
         raise InputError(
             "{path}, row {row}: the question is empty. Write one, or delete the row.", path=table.path, row=row.number
         )
-    fields["columns"] = {column: value for column, value in row.cells.items() if column not in matched.values()}
+    fields["columns"] = {column: row.cells[column] for column in others}
     return Question.model_validate(fields)

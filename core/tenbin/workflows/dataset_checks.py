@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from ahocorasick_rs import AhoCorasick
@@ -26,8 +26,12 @@ class Sources:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.resolve = cache(SourceNames(documents).resolve)
-        self._texts = {document.path: as_quoted(document.text) for document in documents}
+        self._documents = documents
         self._holders: dict[str, list[str]] = {}
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        return {document.path: as_quoted(document.text) for document in self._documents}
 
     def holders(self, quotes: Iterable[str]) -> Mapping[str, list[str]]:
         """The documents that hold each quotation, from one pass over them."""
@@ -57,10 +61,15 @@ def _duplicates(questions: Sequence[Question]) -> Iterator[Flag]:
 
 
 def _against(sources: Sources, questions: Sequence[Question]) -> Iterator[Flag]:
-    quotes = [as_quoted(question.evidence or "") if question.answerable else "" for question in questions]
-    resolve, holders = sources.resolve, sources.holders(filter(None, quotes))
-    for question, quote in zip(questions, quotes, strict=True):
-        yield from (Flag(question.id, "unknown_source", name) for name in question.source if not resolve(name))
-        named = {document.path for document in filter(None, map(resolve, question.source))}
-        if quote and (named.isdisjoint(holders[quote]) if named else not holders[quote]):
-            yield Flag(question.id, "stray_evidence", next(iter(holders[quote]), None))
+    doubtful = []  # most evidence stands in its source letter for letter, which is far quicker to see
+    for question in questions:
+        found = {name: sources.resolve(name) for name in question.source}
+        yield from (Flag(question.id, "unknown_source", name) for name, document in found.items() if not document)
+        named = {document.path: document.text for document in found.values() if document}
+        evidence = question.evidence if question.answerable else None
+        if evidence and not any(evidence in text for text in named.values()) and (quote := as_quoted(evidence)):
+            doubtful.append((question.id, quote, named.keys()))
+    holders = sources.holders(quote for _, quote, _ in doubtful)
+    for id, quote, paths in doubtful:
+        if paths.isdisjoint(holders[quote]) if paths else not holders[quote]:
+            yield Flag(id, "stray_evidence", next(iter(holders[quote]), None))

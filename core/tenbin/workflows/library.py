@@ -4,6 +4,7 @@
 Lines. `documents/NAME/` holds the files as they were uploaded.
 """
 
+import dataclasses
 import itertools
 import json
 import tempfile
@@ -11,6 +12,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -19,9 +21,10 @@ from pathvalidate import sanitize_filename
 from pydantic_core import to_json
 
 from tenbin.errors import InputError
-from tenbin.ingest import Structure, Table, question_row, read_documents, read_question_table, read_questions
+from tenbin.files import write_whole
+from tenbin.ingest import Structure, Table, limits, question_row, read_documents, read_question_table, read_questions
 from tenbin.ingest.documents import Warn, logger
-from tenbin.ingest.files import write_whole
+from tenbin.ingest.files import check_file
 from tenbin.records import Document, Progress, Question, no_progress
 from tenbin.store import Store
 from tenbin.workflows.demo import project_file
@@ -50,6 +53,11 @@ class Entry:
     def edited(self) -> bool:
         return self.path.name == _EDITED
 
+    def version(self) -> str:
+        """Changes with the contents: the library replaces a file or folder whole, and never writes into one."""
+        status = self.path.stat()
+        return f"{self.path} {status.st_ino} {status.st_ctime_ns} {status.st_size} {self.columns}"
+
 
 def list_entries(store: Store, kind: Kind) -> list[Entry]:
     """The uploads by name, then the demo's."""
@@ -74,8 +82,17 @@ def find_entry(store: Store, kind: Kind, reference: str) -> Entry:
 
 
 def read_dataset(entry: Entry, columns: Mapping[str, str] | None = None) -> list[Question]:
-    with _paths_from(entry.path.parent):
-        return read_questions(entry.path, columns or entry.columns)
+    entry = dataclasses.replace(entry, columns=dict(columns or entry.columns))
+    if not (questions := _remembered(entry.version())):
+        with _paths_from(entry.path.parent):
+            questions[:] = read_questions(entry.path, entry.columns)
+    return list(questions)
+
+
+@lru_cache(maxsize=4)
+def _remembered(version: str) -> list[Question]:
+    """A dataset's questions, once they are known, so that an edit does not parse all the others again."""
+    return []
 
 
 def read_corpus(
@@ -155,13 +172,23 @@ def save_questions(store: Store, name: str, questions: Sequence[Question], *, re
 def edit_dataset(store: Store, entry: Entry, questions: Sequence[Question]) -> Entry:
     """Put these questions in place of a dataset's. The uploaded file stays as it was."""
     _check_writable(entry)
+    before = set(map(id, read_dataset(entry)))
+    # The rows that are kept share their columns, so one stands for all.
+    kept = [question for question in questions if id(question) in before]
+    sample = [*kept[:1], *(question for question in questions if id(question) not in before)]
     with _staged(store, "edit") as folder:
         edited = _write(folder, "questions.jsonl", questions_jsonl(questions))
-        read_questions(edited)
+        check_file(edited)
+        limits.check_table(edited, len(questions), len(questions) * len(question_row(questions[0])))
+        distinct = len({question.id for question in questions}) == len(questions)
+        if not distinct or read_questions(_write(folder, "sample.jsonl", questions_jsonl(sample))) != sample:
+            questions = read_questions(edited)  # a new column, say, which every row then has
+        saved = Entry(entry.reference, entry.name, entry.path.with_name(_EDITED))
         with store.lock("library"):
-            edited.replace(entry.path.with_name(_EDITED))
+            edited.replace(saved.path)
             entry.path.with_name(_COLUMNS).unlink(missing_ok=True)
-    return find_entry(store, "datasets", entry.reference)
+            _remembered(saved.version())[:] = questions
+    return saved
 
 
 def editing_lock(store: Store) -> FileLock:

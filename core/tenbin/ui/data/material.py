@@ -81,14 +81,8 @@ def choose_material(store: Store) -> Material:
     pin("dataset", dataset.reference)
     corpus = None
     with friendly_errors(), st.spinner(t("Reading the documents…")):
-        corpus = _corpus(store, chosen, _version(chosen)) if chosen else None
-    return _material(dataset, corpus, (_version(dataset), corpus and _version(corpus.entry)))
-
-
-def _version(entry: Entry) -> str:
-    """The library replaces a file or folder whole, and never writes into one."""
-    status = entry.path.stat()
-    return f"{entry.path} {status.st_ino} {status.st_ctime_ns} {entry.columns}"
+        corpus = _corpus(store, chosen, chosen.version()) if chosen else None
+    return _material(dataset, corpus, (dataset.version(), corpus and corpus.entry.version()))
 
 
 @_cached

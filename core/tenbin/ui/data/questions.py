@@ -32,7 +32,8 @@ def question_list(store: Store, material: Material) -> None:
             st.button(t("Add"), key="new", icon=":material/add:", on_click=set_url, kwargs={"new": "1"})
         place = st.container()
         listed = found[paginate(len(found), _PAGE)]
-        linked = (question for question in material.questions if question.id == st.query_params.get("id"))
+        linked_id = st.query_params.get("id")
+        linked = (question for question in material.questions if question.id == linked_id)
         chosen = None if "new" in st.query_params else next(linked, listed[0] if listed else None)
         with place:
             if listed:

@@ -1,16 +1,18 @@
 """Having a model draft questions from the chosen documents."""
 
+from functools import partial
+
 import streamlit as st
 
 from tenbin.config import load_settings
-from tenbin.errors import InputError
 from tenbin.report.datasets import generation_lines, redrafting_note
 from tenbin.report.i18n import explain, t
-from tenbin.report.names import format_cost
 from tenbin.store import Store, list_runs
-from tenbin.ui.data.material import Corpus, Material
+from tenbin.ui.data.material import Material
+from tenbin.ui.dialogs import close_dialog, dialog, open_dialog
 from tenbin.ui.display import empty_state, plain
-from tenbin.ui.session import fragment, friendly_errors
+from tenbin.ui.launch import ask_budget, show_cost
+from tenbin.ui.session import fragment
 from tenbin.ui.url import set_url
 from tenbin.workflows.editing import own_copy
 from tenbin.workflows.generate import MAX_QUESTIONS, Order, estimate_generation
@@ -39,29 +41,34 @@ def writing_form(store: Store, material: Material) -> None:
             seed = st.number_input(
                 t("Seed"), 0, None, 0, key="seed", width=130, help=t("Another seed asks about other places.")
             )
-            budget = st.number_input(t("Budget (US$)"), 0.0, None, None, 0.5, key="budget", width=150)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             places = {False: t("A new dataset"), True: plain(t("The end of '{name}'", name=material.dataset.name))}
             append = st.radio(t("Put them in"), list(places), 0, places.__getitem__, "append", horizontal=True)
             default = f"{corpus.entry.name[:50]}-questions"
             name = st.text_input(t("Name of the new dataset"), key="new-name", placeholder=default).strip() or default
-        with st.container(horizontal=True):
-            job = st.session_state.get(_JOB)
-            write = st.form_submit_button(t("Write questions"), key="go", type="primary", disabled=bool(job))
-            estimate = st.form_submit_button(t("Estimate the cost"), key="estimate")
+        busy = _JOB in st.session_state
+        go = st.form_submit_button(t("Estimate and write"), key="go", type="primary", disabled=busy)
         st.caption(plain(t("Questions that '{name}' has already are not repeated.", name=material.dataset.name)))
-    if estimate or (write and not job):
-        with friendly_errors():
-            if not model:
-                raise InputError("Choose the model that writes the questions.")
-            order = Order(corpus.documents, model.strip(), count, seed, material.questions)
-            check_model(store, order.model)
-            if estimate:
-                _estimate(store, order)
-            else:
-                target = own_copy(store, material.dataset) if append else None
-                into = (target.name, target.reference) if target else (name, None)
-                _start(Job(store, order, *into), corpus, budget)
+    if go and not model:
+        st.error(t("Choose the model that writes the questions."), icon=":material/error:")
+    elif go:
+        open_dialog("write")
+
+    def confirm() -> None:
+        order = Order(corpus.documents, (model or "").strip(), count, seed, material.questions)
+        check_model(store, order.model)
+        budget = None
+        if show_cost(store, [order.model], partial(estimate_generation, store, order)):
+            st.caption(redrafting_note(count))
+            budget = ask_budget()
+        if st.button(t("Write questions"), type="primary", icon=":material/play_arrow:", key="start"):
+            target = own_copy(store, material.dataset) if append else None
+            job = Job(store, order, target.name, target.reference) if target else Job(store, order, name)
+            job.start(budget)
+            st.session_state[_JOB] = (job, corpus.entry.reference)
+            close_dialog()
+
+    dialog("write", t("Write questions"), confirm, width="medium")
 
 
 def writing_status() -> None:
@@ -77,27 +84,6 @@ def writing_status() -> None:
         if job.generation.questions:
             set_url(dataset=job.reference, documents=documents, tab="review", page=None, id=None)
         (st.warning if job.generation.shortfall else st.success)(plain("\n".join(generation_lines(job.generation))))
-
-
-def _start(job: Job, corpus: Corpus, budget: float | None) -> None:
-    job.start(budget)
-    st.session_state[_JOB] = (job, corpus.entry.reference)
-    st.rerun()
-
-
-def _estimate(store: Store, order: Order) -> None:
-    with st.spinner(t("Counting…")):
-        spend = estimate_generation(store, order).total
-    if not spend.calls:
-        st.info(t("This takes no paid calls."))
-        return
-    total = t(
-        "About {calls:,} calls and {tokens:,} tokens. Cost: {cost}.",
-        calls=spend.calls,
-        tokens=spend.input_tokens + spend.output_tokens,
-        cost=format_cost(spend.cost),
-    )
-    st.info(plain(f"{total}\n{redrafting_note(order.count)}"))
 
 
 @fragment(run_every=1)

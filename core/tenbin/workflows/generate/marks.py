@@ -8,7 +8,7 @@ DRAFT = "model-written"
 
 
 def awaits_review(question: Question) -> bool:
-    return question.column(ORIGIN) == DRAFT
+    return any(value == DRAFT and column_key(name) == ORIGIN for name, value in question.columns.items())
 
 
 def accepted(question: Question, *, edited: bool) -> Question:

@@ -93,3 +93,4 @@
 "{path} would be read as a document, answers and all. Write it elsewhere.": "{path} は模範解答ごと文書として読み込まれてしまいます。別の場所に書き出してください。"
 "{path}: pictures, styles and scripts are not read: {names}": "{path}：画像・スタイル・スクリプトは読み取りません：{names}"
 "{path}: these pages are pictures, and any text in them is not read: {pages}": "{path}：次のページは画像のため、中の文字は読み取っていません：{pages}"
+"Estimate and write": "見積もって作成"

@@ -1,7 +1,5 @@
 "'{name}' is not a time zone. Give a name such as Asia/Tokyo or UTC.": "「{name}」というタイムゾーンはありません。Asia/Tokyo や UTC のように指定してください。"
-"{path}: both '{first}' and '{second}' could be the {name} column. Choose with --column {name}=NAME.": "{path}：「{first}」と「{second}」のどちらが {name} の列か判断できません。--column {name}=列名 で指定してください。"
 "the question is empty.": "質問が空です。"
-"{path} has no {name} column; its columns are {columns}. Choose one with --column {name}=NAME.": "{path} に {name} の列がありません（列：{columns}）。--column {name}=列名 で指定してください。"
 "'{value}' could be more than one date. Write the year first and in full, as in 2027-01-02.": "「{value}」は複数の日付に読めます。2027-01-02 のように、西暦 4 桁から書いてください。"
 "'{value}' has no time zone. Give the monitor one, as in --timezone Asia/Tokyo.": "「{value}」にはタイムゾーンがありません。--timezone Asia/Tokyo のように指定してください。"
 "'{value}' is not a time. Write it like 2027-01-02T09:30:00+09:00, or as Unix seconds.": "「{value}」は日時として読めません。2027-01-02T09:30:00+09:00 の形式か、Unix 秒で書いてください。"
