@@ -34,6 +34,8 @@ GRANT = "語学研修補助はいくらまでですか？"
         (GRANT, "30,000円", "語学研修補助は8万円、技術研修補助は3万円です。", "other_subject"),
         (GRANT, "30,000円", "語学研修補助は3万円、技術研修補助は8万円です。", "among_others"),
         (SICK, "Six days", "Full-timers get six days and part-timers get ten days.", "other_subject"),
+        ("Is the exit on the left or the right?", "right", "left", "not_found"),
+        ("Who opened the plant?", "former President Ada B. Quill", "Ada B. Quill", "paraphrased"),
         ("教材は誰が保管しますか？", "受講した本人", "受講後は会社が保管します。", "not_found"),
     ],
 )
@@ -74,6 +76,48 @@ def test_a_refusal_counts_in_any_wording_but_a_denial_is_none(answer, declines):
 def test_faithfulness_judges_the_claims_and_not_their_dress(answer, faithful):
     verdict = score("faithfulness", "?", answer=answer, contexts=[*GRANTS, LEAVE, "Data is stored in Oslo."])
     assert (verdict.value >= 4) == faithful, verdict
+
+
+@pytest.mark.parametrize(
+    ("reference", "right", "wrong"),
+    [
+        ("週3日まで", "週3日を超える勤務はできません。", "週3日以上です。"),
+        ("退職日の14日前まで", "14日以上前です。", "退職後14日以内です。"),
+        ("出産前6週間", "出産予定日の6週間前からです。", "出産後6週間です。"),
+        ("非課税", "非課税です。", "課税されます。"),
+        ("unlimited", "It is unlimited, not limited.", "It is limited."),
+        ("20 days a year", "20 days of paid leave each year.", "20 days of paid leave per month."),
+        ("the United States", "The USA.", "The United Nations."),
+    ],
+)
+def test_a_small_word_can_turn_an_answer(reference, right, wrong):
+    assert [score("answer_correctness", "?", reference, answer).value >= 4 for answer in (right, wrong)] == [
+        True,
+        False,
+    ]
+
+
+LISTS = [
+    "第8条 日当は、部長は3,000円、課長は2,500円とする。宿泊費は東京は12,000円、その他の地域は9,000円とする。",
+    "Special leave is 5 days for marriage and 2 days for childbirth. Managers get 25 days and staff get 20 days.",
+    "Sick leave is paid at the usual rate.",
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "faithful", "unfaithful"),
+    [
+        ("課長の日当は？", "2,500円です。", "3,000円です。"),
+        ("宿泊費は？", "東京以外は9,000円です。", "東京は9,000円です。"),
+        ("課長の日当は？", "第8条第1項により2,500円です。", "第12条により2,500円です。"),
+        ("How much leave for a marriage?", "Five days.", "Two days."),
+        ("How much leave?", "Staff get 20 days.", "Staff get 25 days."),
+        ("What about illness?", "Sick leave is paid.", "Sick leave is unpaid."),
+    ],
+)
+def test_words_of_the_passages_put_together_wrongly_are_unfaithful(question, faithful, unfaithful):
+    verdicts = [score("faithfulness", question, answer=answer, contexts=LISTS) for answer in (faithful, unfaithful)]
+    assert [verdict.value >= 4 for verdict in verdicts] == [True, False], verdicts
 
 
 def test_one_wrong_figure_in_a_long_answer_fails_it_in_part():

@@ -3,6 +3,7 @@
 import re
 
 from tenbin.metrics.base import Case
+from tenbin.text import without_thinking
 
 _LABEL = r"(?:sources?|references?|citations?|出典|出所|参照元?|引用元|参考(?:資料|文献))"
 _NUMBERED = r"(?:source|doc(?:ument)?|chunk|passage|context|ref|資料|文書|出典|参考|チャンク)"
@@ -20,9 +21,8 @@ _ASKS_FOR_SOURCE = re.compile(
     r"URL|リンク|出典|根拠|何条|どの(?:文書|資料|規程|規則|条)|どこに(?:書|記載|載)",
     re.I,
 )
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.S)
 
 
 def plain_answer(case: Case) -> str:
-    answer = _THINKING.sub("", case.answer or "")
+    answer = without_thinking(case.answer or "")
     return answer if _ASKS_FOR_SOURCE.search(case.question.question) else _CITATION.sub("", answer)

@@ -120,6 +120,8 @@ class Evidence:
         terms = self.expected.bag.terms
         initials = "".join(term.text[0].casefold()[0] for term in terms)
         acronyms = {term.text.casefold() for term in self.answer.terms if term.text.isupper() and len(term.text) > 1}
+        if len(initials) > 1 and any(short[:-1] == initials for short in acronyms):
+            return terms  # USA for the United States
         return [term for short in acronyms if (at := initials.find(short)) >= 0 for term in terms[at : at + len(short)]]
 
 

@@ -12,7 +12,7 @@ _CONDITION_BEFORE = re.compile(r"\b(?:after|if|when|once|for the first)\b[^,]{0,
 _CONDITION_AFTER = re.compile(r"(?:間|以上|以下|未満)?(?:後|経過|継続|勤務|の場合|の[社者従]|を超え)")
 _SENTENCE_LIKE = re.compile(
     r"\b(?:is|are|was|were|must|may|can|shall|will|should|has|have|receives?|gets?)\b|[ぁ-ん]。|ます|"
-    r"です|[はが]、|\w\. [A-Z]|.\w\.$"
+    r"です|[はが]、|[a-z\d]{2}\. [A-Z]|.\w\.$"
 )
 _KANA = re.compile("(?![とやはがをにの])[ぁ-ん]+")
 _ASIDE = re.compile(r"\([^()]*\)")

@@ -13,9 +13,10 @@ from tenbin.metrics.builtin.citations import plain_answer
 from tenbin.metrics.builtin.expectation import Asked, implied_stance, outright_stance
 from tenbin.metrics.builtin.findings import Finding, conclude, probes_of, upheld
 from tenbin.metrics.builtin.meaning import Probe, Readings
-from tenbin.metrics.builtin.mismatches import flipped, other_subject, swaps
+from tenbin.metrics.builtin.mismatches import flipped, listed_value, negated_form, other_subject, swaps
 from tenbin.metrics.builtin.reading import Bag, Sentence, Term, listed, read, weight
 from tenbin.metrics.builtin.sources import Shortlist, Source, sources
+from tenbin.metrics.builtin.units import CALENDAR
 from tenbin.records import Score
 
 _DOUBTFUL = 3  # the least covered claims, which the cross-encoder reads
@@ -71,6 +72,7 @@ class _Claim:
         for term in self.terms:
             if term.quantity:
                 yield from self._amount(term)
+        yield from self._articles()
         if self.size >= max(4, 0.15 * answer_size) and self.coverage < 0.25:
             values = both | {"missing": listed(self.lacking)}
             yield Finding("unsupported", values, at_most=3, unless=(self.probe, _SUPPORTS))
@@ -88,6 +90,9 @@ class _Claim:
         subjects = [other_subject(self.sentence.text, place.bag.text) for place in close]
         if subjects and all(subjects) and (pair := subjects[0]):
             yield Finding("misquoted", {"said": pair[0], "expected": pair[1]}, at_most=2)
+        pair = negated_form(source.sentence.bag, self.sentence.bag)
+        if pair and own >= 0.6 and pair[1] == self.terms[-1].text:  # the last word is what the claim asserts
+            yield Finding("misquoted", {"said": pair[1], "expected": pair[0]}, at_most=2)
         yield from self._swapped()
 
     def _amount(self, term: Term) -> Iterator[Finding]:
@@ -116,6 +121,10 @@ class _Claim:
                 yield Finding("contradicted", values, at_most=2)
             # The number is in the text, but the claim's words stand with another.
             owners = [place for place in holders if place.sentence.bag.has(term)]
+            about = Bag([self.sentence, *self.asked.bag.sentences])
+            due = [listed_value(term, owner.sentence, about) for owner in owners]
+            if due and all(due) and due[0] and len(words) <= 4 and amount.unit not in CALENDAR:
+                yield Finding("misquoted", {"said": term.text, "expected": due[0].text}, at_most=2)
             for place, other in rivals:
                 fit = place.bag.coverage(words)
                 if (
@@ -125,6 +134,13 @@ class _Claim:
                     and all(_lacks(o, place, words) for o in owners)
                 ):
                     yield Finding("misquoted", {"said": term.text, "expected": other.text}, at_most=2)
+
+    def _articles(self) -> Iterator[Finding]:
+        """Where the passages number their articles, citing one that is not among them."""
+        for term in self.sentence.terms:
+            cited = wording.ARTICLE.match(term.text) and not self.context.has(term) and not self.asked.bag.has(term)
+            if cited and wording.ARTICLE.search(self.context.text):
+                yield Finding("unsupported_value", {"said": term.text}, at_most=3)
 
     def _swapped(self) -> Iterator[Finding]:
         """A sentence of the text with one name or title changed."""
@@ -141,6 +157,7 @@ class _Claim:
                 wording.PARTY.search(swap.said.text)
                 or wording.PARTY.search(swap.head)
                 or wording.KINDS.search(swap.head)
+                or (swap.said.name and wording.PARTY.search(swap.expected.text))
             )
             if (titled or (swap.said.name and swap.expected.name and len(self.terms) <= 8)) and not self.asked.bag.has(
                 swap.said

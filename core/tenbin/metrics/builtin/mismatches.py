@@ -1,6 +1,7 @@
 """Ways in which two sentences that share most of their words say different things."""
 
 from collections.abc import Iterator
+from itertools import product
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -63,13 +64,38 @@ def flipped(expected: Bag, said: Sentence) -> Term | None:
         return None
     for term in expected.terms:
         mine = [other for other in expected.terms if same(term, other)]
-        theirs = [other for other in said.terms if same(term, other)]
+        theirs = [other for other in said.terms if same(term, other) and not _negates(term.text, other.text)]
         if theirs and all(one.negated != other.negated for one in mine for other in theirs):
             affirmer, plain = ([said], theirs) if term.negated else (expected.sentences, mine)
             # "Is not allowed" and "is prohibited" agree, though they negate different words.
             if not any(t.clause in s.negative_clauses for s in affirmer for t in plain if t in s.terms):
                 return term
     return None
+
+
+def negated_form(expected: Bag, said: Bag) -> tuple[str, str] | None:
+    """A word that one side has only with "un" or the like before it: limited, unlimited."""
+    theirs, mine = ({term.text[0].lower() + term.text[1:] for term in bag.terms} for bag in (expected, said))
+    for old, new in product(sorted(theirs - mine), sorted(mine - theirs)):
+        if _negates(old, new):
+            holders = [s for s in expected.sentences + said.sentences if min(old, new, key=len) in s.text.lower()]
+            return None if any(sentence.negative_clauses for sentence in holders) else (old, new)
+    return None
+
+
+def listed_value(term: Term, source: Sentence, about: Bag) -> Term | None:
+    """Where the source lists values by subject, and `term` is not the value of the one in `about`: that value."""
+    listed = [t for t in source.terms if t.quantity and term.quantity and t.quantity.unit == term.quantity.unit]
+    if len(listed) < 2 or wording.EXCLUDES.search(about.text):
+        return None
+    step = 1 if wording.SUBJECT_FOLLOWS.match(source.text, listed[0].end) else -1
+    named = []
+    for value in listed:
+        beside = source.terms[source.terms.index(value) :: step][1:]
+        subject = next((word for word in beside if len(word.text) > 1), None)
+        if subject and not subject.quantity and about.has(subject):
+            named.append(value)
+    return named[0] if named and not any(same(term, value) or about.has(value) for value in named) else None
 
 
 def swaps(expected: Sentence, said: Sentence, missing: list[Term], foreign: list[Term]) -> Iterator[Swap]:
@@ -125,6 +151,11 @@ def same(one: Term, other: Term) -> bool:
 
 
 _JOINED = ("", " ", "-", " of ", "'s ", "の")
+
+
+def _negates(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return long.endswith(short) and bool(wording.NEGATED_WORD.fullmatch(f"{long.removesuffix(short)} {short}"))
 
 
 def _same_neighbour(expected: Sentence, i: int, said: Sentence, j: int, step: int) -> bool:

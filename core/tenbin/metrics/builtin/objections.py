@@ -8,7 +8,16 @@ from tenbin.metrics.builtin.evidence import Evidence
 from tenbin.metrics.builtin.expectation import implied_stance, outright_stance
 from tenbin.metrics.builtin.findings import Finding
 from tenbin.metrics.builtin.meaning import Probe
-from tenbin.metrics.builtin.mismatches import demoted, flipped, in_one_place, other_subject, same, sibling, swaps
+from tenbin.metrics.builtin.mismatches import (
+    demoted,
+    flipped,
+    in_one_place,
+    negated_form,
+    other_subject,
+    same,
+    sibling,
+    swaps,
+)
 from tenbin.metrics.builtin.reading import Bag, Sentence, Term, read
 from tenbin.metrics.builtin.units import CALENDAR
 
@@ -29,6 +38,8 @@ def objections(evidence: Evidence) -> list[Finding]:
 def _stance(evidence: Evidence) -> Iterator[Finding]:
     expected, sentence = evidence.expected, evidence.sentence
     values = {"expected": expected.reference, "said": sentence.original}
+    if negated_form(expected.bag, sentence.bag) and negated_form(expected.bag, evidence.answer):
+        yield Finding("opposite", values, at_most=1)
     if expected.stance is None:
         denied = all(0 in s.negative_clauses for s in expected.bag.sentences) and not wording.CONDITIONAL.search(
             expected.bag.text
@@ -156,7 +167,9 @@ def _nearly_repeats(sentence: Sentence, source: Sentence, foreign: list[Term]) -
 def _words(evidence: Evidence) -> Iterator[Finding]:
     expected, sentence = evidence.expected, evidence.sentence
     titles = [term for term in expected.core if evidence.asked.who and wording.PARTY.search(term.text)]
-    if titles and evidence.coverage < 0.3:
+    # To "left or right?", no other word will do, however near in meaning.
+    offered = wording.OFFERS_CHOICE.search(evidence.asked.bag.text) and not evidence.asked.new_in(expected.core)
+    if (titles or offered) and evidence.coverage < 0.3:
         yield Finding("not_found", {"expected": expected.quote(expected.core)}, at_most=3)
     for term in expected.core:
         title = None if term.quantity else demoted(term, sentence)

@@ -106,10 +106,17 @@ _BOUND_BEFORE = _named(
     r"|(?:最低|最短|下限|少なくとも)[はで]?$",
 )
 _BOUND_AFTER = _named(
-    least=r" or (?:more|longer|over|above)|以上|を?超え(?!な|て[はい])", most=" or (?:less|fewer)|以下|以内|未満"
+    least=r" or (?:more|longer|over|above)|以上|を?超え(?!な|て[はい])",
+    most=" or (?:less|fewer)|以下|以内|未満|(?<![前時分])まで(?!に)|[をが](?:上限|限度)",
 )
 _SIDE = _named(before=r" (?:before|prior|in advance|ahead)|(?:以上)?前", after=r" (?:after|later)|後|以降")
-_PERIOD_AFTER = _named(**{name: rf"(?: (?:a|per|each|every) |/)(?:{words})\b" for name, words in _PERIODS.items()})
+_SIDE_BEFORE = _named(before="(?<![午以])前、?$", after="(?<![午最])後、?$")  # 退職後14日以内
+_PERIOD_AFTER = _named(
+    **{
+        name: rf"(?:(?: of(?: [a-z]+){{1,3}}?)? (?:a|per|each|every) |/)(?:{words})\b"
+        for name, words in _PERIODS.items()
+    }
+)
 _PERIOD_BEFORE = _named(
     **{
         name: rf"(?:(?<![\d翌当前同毎])1?か?|毎)(?:{words})[間額度]?(?:に|あたり|につき|で)?$"
@@ -207,7 +214,7 @@ def _qualified(quantity: Quantity, sentence: str) -> Quantity:
     return replace(
         quantity,
         bound=_which(_BOUND_BEFORE.search(before) or _BOUND_AFTER.search(sentence[start : end + 10])),
-        side=_which(_SIDE.match(sentence, end)),
+        side=_which(_SIDE.match(sentence, end) or _SIDE_BEFORE.search(before)),
         period=_which(_PERIOD_AFTER.match(sentence, end) or _PERIOD_BEFORE.search(before)),
         days=_which(_DAYS.search(sentence, start, end)),
     )

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tenbin.metrics.builtin import wording
@@ -16,6 +16,7 @@ from tenbin.rag.tokenize import tokenize
 _KANJI = "々\u3400-\u9fff"
 _WORD = re.compile(rf"[{_KANJI}]+|[ァ-ヺ][ァ-ヺー]*|[^\W_\u3000-\u9fff]+")
 _KANA_WORD = re.compile("[ぁ-ゖー]{2,}")
+_NOT_FILLER = ("US", "IT", "WHO", "States")  # as written
 _LONGEST_SENTENCE = 600  # longer ones are read in pieces, which keeps the work linear
 _TIDY = [
     (re.compile(pattern, re.I | re.M), plain)
@@ -182,8 +183,10 @@ def _sentence(original: str) -> Sentence:
         inner = frozenset(tokenize(written) if written.isascii() else ())  # the "sick" of "6 sick days"
         terms.append(Term(written, quantity.start, quantity.end, inner, quantity))
         rest[quantity.start : quantity.end] = " " * (quantity.end - quantity.start)
+        if quantity.side and text.endswith(("前", "後"), 0, quantity.start):
+            rest[quantity.start - 1] = " "  # part of the quantity, not of the word before: 出産前6週間
     words = list(_WORD.finditer("".join(rest)))
-    content = [word for word in words if word[0].casefold() not in wording.FILLER or word[0] in ("US", "IT", "WHO")]
+    content = [word for word in words if word[0].casefold() not in wording.FILLER or word[0] in _NOT_FILLER]
     if not content and not terms and len(words) <= 3 and not (wording.YES.match(text) or wording.NO.match(text)):
         content = words or list(_KANA_WORD.finditer(text))  # "The Who", "ひらがな"
     for word in content:
@@ -191,6 +194,9 @@ def _sentence(original: str) -> Sentence:
             terms.append(Term(word[0], *word.span(), keys, name=word[0][0].isupper() and word.start() > 2))
     terms.sort(key=lambda term: term.start)
     negative = _mark_negation(text, terms)
+    for term in terms:
+        if term.quantity and term.japanese and term.clause in negative:
+            term.quantity = replace(term.quantity, bound="")  # 3日を超えては認めない sets no lower limit
     return Sentence(original, text, terms, negative, bool(wording.DECLINES.search(original)), list(widths(found, text)))
 
 

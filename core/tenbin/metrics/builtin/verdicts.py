@@ -32,7 +32,7 @@ def _version() -> str:
     """A digest of the rules, weights and models, so that no change to them can go unmarked."""
     here = Path(__file__).parent
     files = sorted(path for path in here.iterdir() if path.suffix in (".py", ".json", ".yaml"))
-    files += [here.parents[1] / "rag" / name for name in ("sentences.py", "tokenize.py")]
+    files += [here.parents[1] / name for name in ("text.py", "rag/sentences.py", "rag/tokenize.py")]
     return digest(DEFAULT_EMBEDDING, DEFAULT_RERANKER, [path.read_text(encoding="utf-8") for path in files])[:12]
 
 

@@ -141,6 +141,10 @@ AND = _any(
     r"\b(?:and|as well as|plus)\b|[&;]",
     r"^(?:\)|こと|まで|以上|以内)*(?:と|および|及び|ならびに|並びに|かつ|に加えて?)、?$",
 )
+SUBJECT_FOLLOWS = _any(r" (?:for|in|on|at|if|when)\b")  # 5 days for a wedding
+EXCLUDES = _any(r"\b(?:other|outside|except|non|not)\b", "以外|ほか|他|除")
+# A prefix and its word. Short words only look negated: unit, income.
+NEGATED_WORD = re.compile(r"un [a-z]{4,}|(?:non|dis|i[mn]) [a-z]{6,}|[不非無未] .{2,}")
 OR = _any(r"^\W*(?:or|or maybe|or possibly|or perhaps|か|または|又は|もしくは|あるいは)\W*$")
 
 YES_NO_QUESTION = _any(
@@ -155,6 +159,7 @@ WANTS_ALL = _any(
     r"\b(?:all|list|conditions|requirements|steps|what are)\b",
     "すべて|全て|全部|条件|要件|手順|それぞれ|と.{1,12}を教え",
 )
+OFFERS_CHOICE = _any(r"\bor\b", "それとも|どちら|どっち")
 WANTS_WIDTH = _any(r"\b(?:width|wide|range|span|spread|difference)\b", "幅|範囲|差")
 # What a question asks for, and the units that answer it.
 ASKS_FOR = [
@@ -230,7 +235,7 @@ CONTRASTS = [
             "翌々月",
         ),
         (r"\b(?:same[- ]day|day) trip|日帰り", r"\bovernight|宿泊を伴う|泊まりがけ"),
-        (r"\b(?:wedding|marriage|married)|結婚", r"\b(?:bereavement|funeral)|忌引"),
+        (r"\b(?:wedding|marriage|married)|結婚", r"\b(?:bereavement|funeral)|忌引", r"\bchildbirth|出産"),
         (r"税込", r"税抜"),
         (r"\bincreas\w+|増加|増額", r"\bdecreas\w+|減少|減額"),
         (
