@@ -15,6 +15,7 @@ from tenbin.config.judges import (
     read_definition,
     source_of,
 )
+from tenbin.config.paths import located
 from tenbin.errors import InputError, unknown_name
 from tenbin.metrics import catalogue
 from tenbin.metrics.rubric import shipped_rubric, shipped_rubrics
@@ -45,7 +46,7 @@ def find_definition(source: str, store: Store, folder: Path | None = None) -> De
     if is_file(source):
         if folder is None:
             raise InputError("The file {path} cannot be read from here. Write the judge out in full.", path=source)
-        return load_definition(folder / Path(source).expanduser())
+        return load_definition(located(source, folder))
     pinned = PINNED.fullmatch(source)
     if not pinned and source.partition("@")[0] in catalogue.ENTRIES:
         return None

@@ -6,12 +6,14 @@ from scipy.stats import spearmanr
 
 import tenbin
 from tenbin import agreement, create_review, import_labels
+from tenbin.config import Judge
+from tenbin.metrics import build_metrics
 from tenbin.records import Answer
 from tenbin.store import find_run
 from tenbin.workflows.review.examples import make_example
 from tests.endpoint import verdict
 from tests.experiments import MODEL, write_experiment
-from tests.reviews import A, by_table, judged_run, label_all, new_review
+from tests.reviews import JUDGED, A, by_table, judged_run, label_all, new_review
 from tests.stored import UNSCORED
 
 
@@ -89,6 +91,18 @@ def test_a_case_made_an_example_stops_counting_for_the_new_version_only(store, e
     assert (before.n, after.n, after.examples) == (4, 2, 2)
     assert any("People who know" in seen.body["messages"][0]["content"] for seen in endpoint.requests)
     assert agreement("rules", criterion=criterion, run=first.id).n == 4
+
+
+def test_an_example_typed_by_hand_does_not_count_either(store):
+    examples = [
+        {"question": "Question 0?\n", "answer": "Reply one\nto 0\n", "reason": "So.", "score": 5},
+        {"question": "Another?", "answer": "Reply one to 1", "reason": "So.", "score": 5},
+    ]
+    rubric = {"name": "own", "type": "rubric", "criteria": "Right?", "shows": JUDGED.definition["shows"]}
+    (metric,) = build_metrics(Judge(model=MODEL, metrics=[rubric | {"examples": examples}]))
+    judged_run(store, metrics=(metric.info,))
+    label_all(store, new_review(), "rater 1", lambda texts: 5)
+    assert [it.found.item.texts["answer"] for it in agreement("demo").cases if it.example] == ["Reply one to 0"]
 
 
 def test_a_pairwise_judge_is_set_against_people_s_preferences(store, endpoint):

@@ -126,7 +126,7 @@ def test_preferences_are_shown_on_shuffled_sides_and_counted_for_the_right_varia
         label_all(store, review, rater, lambda left, right: -1 if "two" in left["answer"] else 1)
     found = preferences(store, review)["answer_correctness", A, B]
     assert (found.value, found.verdict) == (1, "b")
-    assert agreement("demo").accuracy.value == 1
+    assert (agreement("demo").accuracy.value, agreement("demo").kappa.value) == (1, 1)
 
 
 @pytest.mark.parametrize(

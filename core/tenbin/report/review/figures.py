@@ -55,16 +55,22 @@ def confusion_figure(found: Agreement) -> "Figure":
         "type": "heatmap",
         "z": found.grades.table.tolist(),
         "zmin": 0,
-        "texttemplate": "%{z}",
-        "textfont": {"size": 16},
-        "colorscale": [[0, "rgba(128, 128, 128, 0.1)"], [1, ACCENT]],
+        "colorscale": [[0, "rgba(128, 128, 128, 0.15)"], [1, ACCENT]],
+        "opacity": 0.6,
         "showscale": False,
         "hoverinfo": "skip",
         "xgap": 3,
         "ygap": 3,
     }
+    # As annotations, the counts take the theme's text colour. A heat map's own text is dark on the dark theme.
+    counts = [
+        {"x": column, "y": row, "text": f"{count:g}", "showarrow": False, "font": {"size": 16}}
+        for row, line in enumerate(found.grades.table)
+        for column, count in enumerate(line)
+    ]
     return new_figure(
         cells,
+        annotations=counts,
         height=300,
         xaxis=axis | {"title": {"text": t("Judge")}},
         yaxis=axis | {"title": {"text": t("People")}, "autorange": "reversed"},

@@ -84,7 +84,8 @@ def _results(store: Store, run: Run, review: Review) -> None:
         )
         st.text(f"{line} {t('{name} is better.', name=verdict) if verdict else t('Undecided.')}")
     metrics = dict.fromkeys(task.metric for task in review.tasks if task.scale != "preference")
-    for metric, (a, b) in itertools.product(metrics, [*itertools.combinations(review.variants, 2)][:_MOST_PAIRS]):
+    pairs = (sorted(pair, key=list(run.spec.variants).index) for pair in itertools.combinations(review.variants, 2))
+    for metric, (a, b) in itertools.product(metrics, itertools.islice(pairs, _MOST_PAIRS)):
         with suppress(InputError):  # the metric does not apply to one of the two
             check = compare_sides(store, Side(run, a), Side(run, b), metric).human_check
             if check and check.correction:
@@ -130,7 +131,7 @@ def _change(store: Store, review: Review) -> None:
 def files_panel(store: Store, run: Run) -> None:
     left, right = st.columns([3, 2], gap="large")
     with right:
-        st.text(
+        st.markdown(
             t(
                 "A filled-in sheet needs no settings. Any other table needs a `question` or `id` column, an `answer` "
                 "or `variant` column, and labels: 1 to 5, or yes and no. A file with a fault imports nothing."

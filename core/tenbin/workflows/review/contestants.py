@@ -60,7 +60,7 @@ def line_up(run: Run, info: MetricInfo, bake_off: BakeOff) -> list[Contestant]:
 def _reworded(own: Definition, name: str, wording: str | dict[str, Any]) -> Definition:
     if isinstance(wording, str):
         wording = {"background" if own.type == "checklist" else "criteria": wording}
-    keys = own.given() | {"shows": list(own.shows)}
+    keys: dict[str, Any] = own.given() | {"shows": list(own.shows)}
     if wording.get("type", own.type) != own.type:
         keys = {key: keys[key] for key in _INHERITED if key in keys}
     elif wording.keys() & {"criteria", "prompt"}:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from tenbin.config.rubric import Shown
+from tenbin.digest import digest
 from tenbin.errors import InputError, unknown_name
 from tenbin.metrics.base import Case, case_for
 from tenbin.metrics.briefing import shown_texts
@@ -114,7 +115,8 @@ def find_items(info: MetricInfo, task: Task, answers: Iterable[Scored]) -> Itera
         for pair in itertools.combinations(group, 2):
             if info.baseline and info.baseline not in (answer.variant for answer, _ in pair):
                 continue
-            (first, one), (second, other) = sorted(pair, key=lambda side: sorted(side[1].items()))
+            # By hash: in the order of the texts, one variant's way of starting would always put it first.
+            (first, one), (second, other) = sorted(pair, key=lambda side: digest(sorted(side[1].items())))
             if one != other:
                 shared = {name: text for name, text in one.items() if name != "answer" and other[name] == text}
                 sides = [{name: texts[name] for name in texts if name not in shared} for texts in (one, other)]

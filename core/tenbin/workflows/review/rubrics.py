@@ -47,15 +47,22 @@ def task_guideline(info: MetricInfo, task: Task, language: Language) -> str:
 
 
 def example_test(info: MetricInfo) -> Callable[[Item], bool]:
-    """Whether the judge's instructions quote an item, however it got there: by a click or by hand."""
-    told = "\n".join(_texts(info.definition))
-    order = ["history", *cast(list[str], info.definition["shows"])]
+    """Whether the judge's instructions quote an item. One typed by hand may be spaced otherwise, or omit a text."""
+    examples = [_unspaced(part) for text in _texts(info.definition) for part in text.split('\n{"reason"')[:-1]]
 
-    def is_example(item: Item) -> bool:
-        cases = [item.texts | side for side in item.sides or [{}]]
-        return any(fence({name: texts[name] for name in order if name in texts}) in told for texts in cases)
+    def quoted(texts: dict[str, str]) -> bool:
+        fenced = {name: _unspaced(fence({name: text})) for name, text in texts.items()}
+        judged = fenced.get("answer") or fenced["contexts"]
+        return any(
+            judged in example and all(fenced[name] in example for name in fenced if f"</{name}>" in example)
+            for example in examples
+        )
 
-    return is_example
+    return lambda item: bool(examples) and any(quoted(item.texts | side) for side in item.sides or [{}])
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _texts(value: JsonValue) -> Iterator[str]:
