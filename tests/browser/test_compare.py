@@ -71,7 +71,7 @@ def test_markup_in_users_text_is_shown_as_typed(store, dashboard, page, cli, tmp
         expect(page.locator(".tb-answer > .tb-text").first).to_have_text(MARKUP)
 
     def check_charts():
-        expect(page.locator(".legendtext").first).to_have_text(f"A: {NAME}")
+        expect(page.locator(".legendtext").first).to_have_text("A")
         expect(page.locator(".ytick", has_text=f"{NAME} (1)")).to_have_count(2)
 
     page.goto(f"{dashboard}/compare?tab=questions")

@@ -131,12 +131,17 @@ def test_variants_of_two_runs_pair_by_question_and_show_what_differs(visit, stor
     assert re.search(r"Answer 0 of rag.*Answer 1 of rag", page_text(app))
 
 
-def test_an_outside_system_is_not_said_to_have_tenbins_settings(visit, store):
-    variants = {"ours": {"http": {"url": "http://rag.test/?q={{question}}"}}, "new": {"model": "openai:m"}}
+def test_what_differs_names_neither_unused_settings_nor_the_servers_folders(visit, store):
+    variants = {"ours": {"http": {"url": "http://rag.test/v1/ask?q={{question}}"}}, "new": {"model": "local:/srv/m"}}
     stored_run(store, {"ours": [1], "new": [5]}, variants=variants)
     text = page_text(visit("compare", tab="differences"))
-    assert "Model – openai:m" in text
-    assert "http url: http://rag.test/?q={{question}} –" in text
+    assert "Model – local:…/m" in text
+    assert "http url: http://rag.test/v1/ask?q={{question}} –" in text
+
+
+def test_a_run_whose_judge_always_failed_says_why(visit, store):
+    stored_run(store, {"A": [UNSCORED], "B": [UNSCORED]})
+    assert "The judge's reply could not be read. (2)" in page_text(visit("compare"))
 
 
 def test_a_note_is_kept_found_and_deleted(visit, store):

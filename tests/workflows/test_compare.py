@@ -123,7 +123,7 @@ def test_comparisons_that_cannot_be_made_say_why(store):
     rejudged = stored_run(store, {"A": [5, 5]}, metrics=(CORRECTNESS.model_copy(update={"judge": "builtin"}),))
     elsewhere = stored_run(store, {"A": [5]}, questions=make_questions(9)[8:])
     for other, cause in [
-        (Side(run, "B"), "No question has"),
+        (Side(run, "B"), "No question is scored"),
         (Side(run, "C"), "does not apply to 'C'"),
         (Side(rejudged, "A"), "different judges"),
         (Side(elsewhere, "A"), "share no question"),

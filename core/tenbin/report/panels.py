@@ -8,6 +8,7 @@ import numpy as np
 from markupsafe import Markup
 from pydantic import BaseModel
 
+from tenbin.config.paths import without_paths
 from tenbin.report.cards import Column, card_html
 from tenbin.report.caveats import caveat_lines
 from tenbin.report.diff import mark_differences
@@ -182,5 +183,6 @@ def _setting(value: object) -> str:
     if isinstance(value, bool):
         return t("On") if value else t("Off")
     if isinstance(value, BaseModel):
-        return ", ".join(f"{key}: {it}" for key, it in value.model_dump(exclude_defaults=True).items())
-    return "–" if value is None else str(value)
+        return ", ".join(f"{key}: {_setting(it)}" for key, it in value.model_dump(exclude_defaults=True).items())
+    # Viewers and a report's readers are not told the server's folders.
+    return "–" if value is None else without_paths(str(value))

@@ -272,7 +272,7 @@ def _nothing_paired(info: MetricInfo, a: Side, b: Side, scores_a: SideScores, sc
                 variant=side.variant,
             )
     return InputError(
-        "No question has a {metric} score for both '{a}' and '{b}'. "
+        "No question is scored on {metric} for both '{a}' and '{b}'. "
         "`tenbin export` shows the cause for each row, and running the experiment again retries them.",
         metric=info.name,
         a=a.variant,

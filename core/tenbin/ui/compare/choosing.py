@@ -8,8 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tenbin.errors import InputError
 from tenbin.report.caveats import incomplete_line
-from tenbin.report.i18n import t
+from tenbin.report.i18n import retold, t
 from tenbin.store import Run, Store
+from tenbin.store.results import unscored_causes
 from tenbin.ui.caches import per_run
 from tenbin.ui.compare.tuning import tuning_controls
 from tenbin.ui.display import empty_state, plain
@@ -18,6 +19,7 @@ from tenbin.ui.progress import run_progress
 from tenbin.ui.url import pick
 from tenbin.workflows.compare import Comparison, Side, compare_sides
 
+_CAUSES = 3
 _compare = per_run(compare_sides)
 
 
@@ -55,7 +57,9 @@ def choose_comparison(store: Store, runs: Sequence[Run], toolbar: DeltaGenerator
         return _compare(store, a, b, metric.name)
     except InputError:
         if run.state != "running" and (line := incomplete_line(run)):
-            st.warning(plain(line))
+            # With nothing to compare there is no list of questions, which would show why.
+            causes = (f"{retold(cause)} ({count:,})" for cause, count in unscored_causes(store, run, _CAUSES))
+            st.warning(plain("\n".join([line, *causes])))
         if not run.answered or (run.state == "running" and run_a is run):  # too early for a question with both scores
             st.stop()
         raise

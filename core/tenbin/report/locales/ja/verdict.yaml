@@ -46,7 +46,7 @@
 "Runs {a} and {b} scored {metric} with different judges or rubrics, so their scores cannot be compared. Run both variants with the same judge.": "実行 {a} と {b} では {metric} のジャッジまたはルーブリックが異なるため、スコアを比較できません。同じジャッジで両方を実行してください。"
 "Runs {a} and {b} share no question with the same wording and reference. Run both on one dataset.": "実行 {a} と {b} には、質問文と模範解答が一致する質問がありません。同じデータセットで両方を実行してください。"
 "{metric} does not apply to '{variant}' on any question. Choose another metric.": "「{variant}」には {metric} の対象になる質問がありません。別の指標を選んでください。"
-"No question has a {metric} score for both '{a}' and '{b}'. `tenbin export` shows the cause for each row, and running the experiment again retries them.": "「{a}」と「{b}」の両方で {metric} を採点できた質問がありません。行ごとの原因は `tenbin export` で確認できます。実験をもう一度実行すると再試行します。"
+"No question is scored on {metric} for both '{a}' and '{b}'. `tenbin export` shows the cause for each row, and running the experiment again retries them.": "「{a}」と「{b}」の両方で {metric} を採点できた質問がありません。行ごとの原因は `tenbin export` で確認できます。実験をもう一度実行すると再試行します。"
 
 # Exports
 "Not run yet. Running the experiment again finishes it.": "未実行です。実験をもう一度実行すると、続きから再開します。"
