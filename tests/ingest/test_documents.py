@@ -149,3 +149,32 @@ def test_real_office_files(public_data):
     text = read_document(word).text
     assert "\n## 1.1 法人データモデルの項目\n" in text
     assert "\n| ID群 | 必 |  | 必 |\n" in text
+
+
+def test_a_superscript_stays_one_and_struck_or_hidden_text_is_left_out(tmp_path):
+    document, deck = docx.Document(), pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    in_word, on_slide = document.add_paragraph("10"), slide.shapes.title.text_frame.paragraphs[0]
+    on_slide.text = "10"
+    for text, mark, attribute in [
+        ("3", "superscript", ("baseline", "30000")),
+        ("old", "strike", ("strike", "sngStrike")),
+    ]:
+        setattr(in_word.add_run(text).font, mark, True)
+        run = on_slide.add_run()
+        run.text = text
+        run._r.get_or_add_rPr().set(*attribute)
+    in_word.add_run("note").font.hidden = True
+    document.save(tmp_path / "a.docx")
+    deck.save(tmp_path / "a.pptx")
+    (tmp_path / "a.html").write_text("<p>10<sup>3</sup><del>old</del></p>")
+    assert [each.text for each in read_documents(tmp_path, structure="plain")] == ["10³"] * 3
+
+
+def test_scratch_files_are_passed_over_and_a_garbled_name_is_refused(tmp_path):
+    for name in ("a.txt", "~WRL0001.tmp", "a.txt:Zone.Identifier"):
+        (tmp_path / name).write_text("Text")
+    assert [each.path for each in read_documents(tmp_path)] == ["a.txt"]
+    (tmp_path / "a.txt").rename(tmp_path / "\udc8bK.txt")
+    with pytest.raises(InputError, match=r"K\.txt: the name is garbled"):
+        read_documents(tmp_path)

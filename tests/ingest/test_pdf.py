@@ -161,3 +161,39 @@ def test_figures_are_the_pages_with_drawings_or_scans(pdf):
     assert [(f.page, f.scanned) for f in (drawing, scan)] == [(2, False), (3, True)]
     assert read_document(path).text[: drawing.offset].endswith("Sales by year")
     assert Image.open(io.BytesIO(drawing.png)).convert("L").getextrema() == (0, 255)
+
+
+def test_rows_parted_only_by_gaps_and_shading_keep_their_cells(pdf):
+    frame = "".join(rule(70, y, 270, y) for y in (300, 320, 360)) + rule(70, 300, 70, 360) + rule(270, 300, 270, 360)
+    shading = "q 0.9 g 70 502 100 20 re f 170 502 100 20 re f Q\n"
+    rows = [("Grade", "Pay"), ("A", "450"), ("B", "300")]
+    cells = "".join(text(a, 75, 314 + 20 * n) + text(b, 175, 314 + 20 * n) for n, (a, b) in enumerate(rows))
+    page = shading + frame + rule(170, 300, 170, 320) + cells
+    assert blocks(pdf(page))[1] == "| Grade | Pay |\n| --- | --- |\n| A | 450 |\n| B | 300 |"
+
+
+def test_unruled_rows_are_not_joined_and_a_superscript_is_no_digit(pdf):
+    rows = [("基本", "12000"), ("上級", "36000")]
+    page = "".join(text(a, 70, 150 + 15 * n) + text(b, 300, 150 + 15 * n) for n, (a, b) in enumerate(rows))
+    page += text("Up to 10", 70, 300) + text("3", 118, 296, size=6)
+    assert blocks(pdf(page))[1:] == ["基本 12000", "上級 36000", "Up to 10³"]
+
+
+def test_what_a_page_break_parts_is_kept_together(pdf):
+    head = "".join(rule(x, 600, x, 680) for x in (70, 170, 370)) + rule(270, 620, 270, 680)
+    head += "".join(rule(x, y, 370, y) for x, y in [(70, 600), (170, 620), (70, 640), (170, 660), (70, 680)])
+    places = [("区分", 75, 614), ("上限", 175, 614), ("東京", 175, 634), ("大阪", 275, 634), ("部長", 75, 654)]
+    places += [("1", 175, 654), ("2", 275, 654), ("3", 175, 674), ("4", 275, 674)]
+    rest = (
+        "".join(rule(x, 150, x, 170) for x in (70, 170, 270, 370)) + rule(70, 150, 370, 150) + rule(70, 170, 370, 170)
+    )
+    first = text("第1章 総則", 70, 150, size=14) + head + "".join(text(*place) for place in places)
+    second = rest + text("5", 175, 164) + text("6", 275, 164) + text("（目的）", 70, 700)
+    found = blocks(pdf(first, second, lines("第1条 旅費を支給する。", "附則", "四月から施行する。")))
+    assert found[4:9] == [
+        "| 区分 | 上限 / 東京 | 上限 / 大阪 |\n| --- | --- | --- |\n| 部長 | 5 | 6 |",
+        "<!-- page 3 -->",
+        "## 第1条（目的）",
+        "旅費を支給する。",
+        "# 附則",
+    ]

@@ -28,6 +28,9 @@ SHOWN = [
     (45293.75, "yyyy/mm/dd hh:mm:ss", "2024/01/02 18:00:00"),
     (0.375, "h:mm", "9:00"),
     (1.875, "[h]:mm", "45:00"),
+    (1500, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "1.5K"),
+    (600001, "[<=999]000;[<=9999]000\\-00;000\\-0000", "060-0001"),
+    (45293, "[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy", "2024-01-02"),
 ]
 
 
@@ -74,6 +77,7 @@ def test_a_sheet_as_a_document(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "d.xlsx") as book:
         sheet = book.add_worksheet("旅費")
         sheet.write("A1", "宿泊費の上限")
+        sheet.write("C2", "単位：円")
         sheet.merge_range("A3:A4", "区分")
         sheet.merge_range("B3:C3", "上限")
         sheet.write_row("B4", ["東京", "大阪"])
@@ -81,6 +85,35 @@ def test_a_sheet_as_a_document(tmp_path):
         sheet.merge_range("B5:C5", "実費")
         sheet.write_row("A6", ["一般", 12000])
     assert read_document(tmp_path / "d.xlsx").text == (
-        "# 旅費\n\n宿泊費の上限\n\n| 区分 | 上限 / 東京 | 上限 / 大阪 |\n| --- | --- | --- |\n"
+        "# 旅費\n\n宿泊費の上限\n\n単位：円\n\n| 区分 | 上限 / 東京 | 上限 / 大阪 |\n| --- | --- | --- |\n"
         "| 部長 | 実費 | 実費 |\n| 一般 | 12000 |  |"
     )
+
+
+def test_a_header_in_tiers_and_a_band_across_the_columns_are_not_questions(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "q.xlsx") as book:
+        sheet = book.add_worksheet()
+        for area, text in {"A1:A2": "質問", "B1:C1": "旧版", "D1:E1": "新版", "A3:E3": "休暇の部"}.items():
+            sheet.merge_range(area, text)
+        sheet.write_row("B2", ["回答", "点数", "回答", "正解"])
+        sheet.write_row("A4", ["何日？", "5日", 1, "10日", "十日"])
+    (question,) = read_questions(tmp_path / "q.xlsx")
+    assert (question.question, question.reference) == ("何日？", ("十日",))
+    assert question.columns == {"旧版 回答": "5日", "点数": "1", "新版 回答": "10日"}
+
+
+def test_a_formulas_error_is_no_reference(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["question", "mean", "reference"], ["Why?", "#DIV/0!", "So"], ["How?", 1, "#N/A"]):
+        book.active.append(row)
+    book.save(tmp_path / "q.xlsx")
+    with pytest.raises(InputError, match="cell C3: Excel shows the error #N/A"):
+        read_questions(tmp_path / "q.xlsx")
+
+
+def test_a_line_of_notes_above_a_table_is_not_its_header(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "d.xlsx") as book:
+        sheet = book.add_worksheet("Fees")
+        for number, row in enumerate([["April", None, None, "yen"], list("abcd"), list("1234")]):
+            sheet.write_row(number, 0, row)
+    assert read_document(tmp_path / "d.xlsx").text.startswith("# Fees\n\nApril\n\nyen\n\n| a | b | c | d |\n| ---")

@@ -1,6 +1,8 @@
+import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from PIL import Image
 
 from tenbin.errors import InputError
 from tenbin.records import Question
@@ -84,3 +86,13 @@ def test_the_demo_is_offered_read_only(store):
     assert library.read_corpus(store, library.find_entry(store, "documents", "demo/ja/handbook"))
     with pytest.raises(InputError, match="cannot be changed"):
         library.append_question(store, "demo/en/questions.csv", Question(id="", question="New?"))
+
+
+def test_a_scan_is_kept_for_a_vision_model_and_refused_to_any_other_reading(store):
+    scan = io.BytesIO()
+    Image.new("RGB", (80, 110), "gray").save(scan, "PDF")
+    entry, warnings = library.save_documents(store, "scans", [("a.pdf", scan.getvalue())]), []
+    library.read_corpus(store, entry, warn=warnings.append, allow_scans=True)
+    assert "a.pdf: these pages are pictures" in str(*warnings)
+    with pytest.raises(InputError, match="is scanned"):
+        library.read_corpus(store, entry)

@@ -10,6 +10,7 @@ from tenbin.errors import InputError
 from tenbin.ingest import limits
 
 _LOOKS_LIKE_MARKUP = re.compile(r"^(?=#{1,6}\s|\||```|~~~|<!--|[-=]{3,}$)", re.MULTILINE)
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,11 @@ def markdown_pieces(blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
 
 def plain(blocks: Iterable[Block]) -> str:
     return "".join(piece for _, piece in _pieces(blocks, _plain))
+
+
+def raised(text: str) -> str:
+    """A superscript's text. With ordinary digits, 10³ would read as 103, and so would 10 with the note 3."""
+    return text.translate(_RAISED)
 
 
 def one_line(blocks: Iterable[Block]) -> str:

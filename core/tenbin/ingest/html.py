@@ -6,13 +6,14 @@ from typing import Any
 
 import lxml.html
 
-from tenbin.ingest.blocks import Block, Cell, Code, Grid, Heading, Item, Paragraph, one_line
+from tenbin.ingest.blocks import Block, Cell, Code, Grid, Heading, Item, Paragraph, one_line, raised
 
 _UNREAD = {"head", "script", "style", "template", "nav", "noscript", "rt", "rp", "select", "iframe"}
+_UNREAD |= {"del", "s", "strike"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _INLINE = set(
-    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q rb ruby s samp small span"  # noqa: SIM905
-    " strike strong sub sup time tt u var wbr".split()
+    "a abbr b bdi bdo big cite code data dfn em font i img ins kbd label mark nobr q rb ruby samp small span"  # noqa: SIM905
+    " strong sub time tt u var wbr".split()
 )
 _SPACE = re.compile(r"[ \t\n\f\xa0]+")
 _WRAPPED_JAPANESE = re.compile(r"(?<=[\u3001-\u9fff\uff01-\uff9f])[ \t]*\n[ \t\n]*(?=[\u3001-\u9fff\uff01-\uff9f])")
@@ -59,6 +60,8 @@ def _element(element: Any) -> Iterator[str | Block]:
         yield "\n"
     elif tag == "img":
         yield _collapse(element.get("alt"))
+    elif tag == "sup":
+        yield from (raised(part) if isinstance(part, str) else part for part in _content(element))
     elif tag in _INLINE:
         yield from _content(element)
     elif tag in _HEADINGS:

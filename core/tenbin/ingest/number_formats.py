@@ -4,6 +4,7 @@ import re
 from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from operator import eq, ge, gt, le, lt, ne
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils.datetime import from_excel
@@ -28,6 +29,9 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _SECTION = re.compile(r'(?:"[^"]*"|\\.|[^;])+')
+_CONDITION = re.compile(r"\[(<>|[<>]=?|=)(-?\d+(?:\.\d+)?)\]")
+_TESTS = dict(zip(("<", "<=", "=", "<>", ">=", ">"), (lt, le, eq, ne, ge, gt), strict=True))
+_SYSTEM_FORMAT = re.compile(r"\[\$-(?:(F800|x-sysdate)|F400|x-systime)\]", re.IGNORECASE)
 _ERAS = (
     (datetime(2019, 5, 1), "R令和"),
     (datetime(1989, 1, 8), "H平成"),
@@ -42,9 +46,13 @@ def shown(value: float, code: str, epoch: datetime) -> str:
     """The number under an Excel format code. Under a code that is not understood, it is the number in full."""
     if code in ("General", "@"):
         return _general(value)
+    if system := _SYSTEM_FORMAT.match(code):  # the rest of the code is American, whatever the computer showed
+        code = BUILT_IN[14] if system[1] else "h:mm:ss"
     sections = _SECTION.findall(code) or ["General"]
     own_section = value < 0 and len(sections) > 1
     section = sections[1] if own_section else sections[0]
+    if _CONDITION.search(code):
+        own_section, section = False, next((each for each in sections if _applies(each, value)), "General")
     tokens = _TOKEN.findall(section)
     if is_date_format(section) and 0 <= value < 2_958_466:  # up to the year 9999
         return _date(value, tokens, epoch)
@@ -54,6 +62,11 @@ def shown(value: float, code: str, epoch: datetime) -> str:
     # A negative number that is only red would lose its sign.
     signed = own_section and any(sign in text for sign in "-(▲△")
     return f"-{text}" if value < 0 and not signed else text
+
+
+def _applies(section: str, value: float) -> bool:
+    condition = _CONDITION.search(section)
+    return not condition or _TESTS[condition[1]](value, float(condition[2]))
 
 
 def _general(value: float) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tenbin.ingest.blocks import Block, Heading, Paragraph
+from tenbin.ingest.blocks import Block, Heading, PageStart, Paragraph
 
 _NUMBER = "[0-9０-９〇一二三四五六七八九十百千]+"
 _RANKS = {
@@ -47,11 +47,11 @@ def reads_as_title(text: str) -> bool:
 def with_outline(blocks: Iterable[Block]) -> list[Block]:
     """The blocks, with chapters and articles as headings under those that the document marks itself."""
     result: list[Block] = []
-    base = 0
-    open_ranks: list[int] = []
+    around: list[tuple[int, int]] = []  # the level and rank of each open heading; -1 for one that is no division
     for block in blocks:
         if isinstance(block, Heading):
-            base, open_ranks = block.level, []
+            own = rank_of(block.text.strip())
+            around = [*(each for each in around if each[0] < block.level), (block.level, -1 if own is None else own)]
         rank = rank_of(block.text.strip()) if isinstance(block, Paragraph) else None
         if rank is None or not isinstance(block, Paragraph):
             result.append(block)
@@ -60,12 +60,15 @@ def with_outline(blocks: Iterable[Block]) -> list[Block]:
         if body and rank != ARTICLE:
             result.append(block)
             continue
-        above = result[-1] if result else None
+        place = -2 if len(result) > 1 and isinstance(result[-1], PageStart) else -1
+        above = result[place] if result else None
         if rank == ARTICLE and isinstance(above, Paragraph) and CAPTION.fullmatch(above.text.strip()):
             title += above.text.strip()  # statutes put （目的） on the line above 第1条
-            result.pop()
-        open_ranks = [*(other for other in open_ranks if other < rank), rank]
-        result += [Heading(base + len(open_ranks), title), Paragraph(body)]
+            del result[place]
+        while any(other >= rank for _, other in around):
+            around.pop()
+        around.append((around[-1][0] + 1 if around else 1, rank))
+        result += [Heading(around[-1][0], title), Paragraph(body)]
     return result
 
 

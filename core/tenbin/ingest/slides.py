@@ -10,7 +10,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import qn
 
 from tenbin.ingest import limits
-from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Item, PageStart, Paragraph, Picture
+from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Item, PageStart, Paragraph, Picture, raised
 from tenbin.ingest.files import check_office
 
 _FURNITURE = (PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.DATE)
@@ -24,12 +24,20 @@ def read_slides(path: Path) -> list[Block]:
     limits.check_pages(path, len(slides))
     blocks: list[Block] = []
     for number, slide in enumerate(slides, 1):
+        _as_shown(slide.element)
         title = slide.shapes.title
         blocks += [PageStart(number), Heading(1, title.text if title is not None else "")]
         blocks += _shapes([shape for shape in slide.shapes if shape != title])
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
             blocks.append(Paragraph(notes.text.replace("\v", "\n")))
     return blocks
+
+
+def _as_shown(slide: Any) -> None:
+    for text in slide.xpath(".//a:r[a:rPr/@baseline > 0]/a:t"):
+        text.text = raised(text.text or "")
+    for text in slide.xpath(".//a:r[a:rPr/@strike != 'noStrike']/a:t"):
+        text.text = ""
 
 
 def _shapes(shapes: Any) -> Iterator[Block]:

@@ -9,13 +9,14 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
-from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Item, Paragraph, Picture, one_line
+from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Item, Paragraph, Picture, one_line, raised
 from tenbin.ingest.files import check_office
 from tenbin.ingest.outline import rank_of
 from tenbin.ingest.word_numbering import Numbering, setting
 
 # Deleted and moved text, furigana, properties, and the second copy of a drawing that is kept for old readers.
 _UNREAD = {"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "Fallback"}
+_UNREAD_RUNS = ("vanish", "strike", "dstrike")  # hidden, or struck out by hand
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -74,8 +75,11 @@ class _Reader:
         """A paragraph's text, and the text boxes, pictures and notes that hang on it."""
         for child in element:
             name = _name(child)
+            if name == "r" and any(setting(child, f"rPr/{mark}") in ("", "1", "true") for mark in _UNREAD_RUNS):
+                continue
             if name == "t":
-                yield child.text or ""
+                text = child.text or ""
+                yield raised(text) if setting(element, "rPr/vertAlign") == "superscript" else text
             elif name in _CHARACTERS:
                 yield _CHARACTERS[name]
             elif name == "txbxContent":

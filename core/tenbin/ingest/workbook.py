@@ -2,8 +2,11 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +16,13 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from tenbin.errors import InputError
 from tenbin.ingest import limits
-from tenbin.ingest.blocks import Block, Cell, Grid, Heading
+from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Paragraph
 from tenbin.ingest.files import check_office, unix_lines
 from tenbin.ingest.grid import HEADER_WITHIN, NumberedCells, find_header, header_fit
 from tenbin.ingest.number_formats import BUILT_IN, shown
+from tenbin.text import column_key
 
+_TITLES = 4  # rows, with the header
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 _VALUE_END = re.compile(rb"</(?:\w+:)?(?:v|is)>")
 _ROW_END = re.compile(rb"</(?:\w+:)?row>")
@@ -29,6 +34,7 @@ class Sheet:
     rows: dict[int, dict[int, str]] = field(default_factory=dict)  # the filled cells, by row and column from 1
     spans: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)  # of merged cells: rows, columns
     uncalculated: str | None = None  # the first formula that was saved without its result
+    failed: list[tuple[int, int]] = field(default_factory=list)  # the cells that show #N/A or the like
 
 
 class _Parser(WorkSheetParser):  # type: ignore[misc]
@@ -69,13 +75,48 @@ def read_grid(path: Path, expected: set[str], required: set[str]) -> Iterator[Nu
     sheet = best[0]
     _check_calculated(path, sheet)
     top = list(_rows(sheet, HEADER_WITHIN))
-    header = top[find_header(top, expected, required)][0]
+    header = _join_header(sheet, top[find_header(top, expected, required)][0], expected)
+    names = sheet.rows[header]
+    for (row, column), (_, width) in sheet.spans.items():  # one cell across several columns heads a group of rows
+        if row > header and len(sheet.rows[row]) == 1 and sum(column <= other < column + width for other in names) > 1:
+            sheet.rows[row] = {}
     last = max(sheet.rows)
     for (row, column), (height, _) in sheet.spans.items():  # a cell merged downwards counts in each of its rows
         for number in range(row + 1, min(row + height, last + 1)):
-            if number in sheet.rows and (row > header or number == header):
+            if sheet.rows.get(number) and column in sheet.rows[row] and (row > header or number == header):
                 sheet.rows[number][column] = sheet.rows[row][column]
+    for row, column in sheet.failed:
+        if row > header and column in sheet.rows[row] and column_key(names.get(column, "")) in expected:
+            raise InputError(
+                "{path}, sheet '{sheet}', cell {cell}: Excel shows the error {value}. Mend the formula, empty the"
+                " cell or, if that is its text, type an apostrophe before it.",
+                path=path,
+                sheet=sheet.name,
+                cell=f"{get_column_letter(column)}{row}",
+                value=sheet.rows[row][column],
+            )
     return _rows(sheet)
+
+
+def _join_header(sheet: Sheet, first: int, expected: set[str]) -> int:
+    """Make one row of a header whose names are merged downwards beside others in tiers, and give its number.
+
+    A column gets its lowest name and, where others have that too, the names above it.
+    """
+    known = [column for column, name in sheet.rows[first].items() if column_key(name) in expected]
+    height = max((sheet.spans.get((first, column), (1, 1))[0] for column in known), default=1)
+    tiers = [number for number in range(first, first + height) if number in sheet.rows]
+    if len(tiers) == 1:
+        return first
+    names: dict[int, list[str]] = {column: [] for number in tiers for column in sheet.rows[number]}
+    for number in tiers:
+        for start, name in sheet.rows[number].items():
+            for column in names.keys() & range(start, start + sheet.spans.get((number, start), (1, 1))[1]):
+                names[column].append(name)
+    lowest = Counter(each[-1] for each in names.values())
+    header = {column: each[-1] if lowest[each[-1]] == 1 else " ".join(each) for column, each in names.items()}
+    sheet.rows |= {number: {} for number in tiers} | {tiers[-1]: header}
+    return tiers[-1]
 
 
 def read_workbook(path: Path) -> Iterator[Block]:
@@ -84,7 +125,8 @@ def read_workbook(path: Path) -> Iterator[Block]:
         _check_calculated(path, sheet)
         if sheet.rows:
             yield Heading(1, sheet.name)
-            yield from _grids(sheet)
+            for grid in _grids(sheet):
+                yield from _under_titles(grid)
 
 
 def _grids(sheet: Sheet) -> Iterator[Grid]:
@@ -105,6 +147,20 @@ def _grids(sheet: Sheet) -> Iterator[Grid]:
         columns.update(row)
     if cells:
         yield Grid(cells)
+
+
+def _under_titles(grid: Grid) -> Iterator[Block]:
+    """A line such as a date on the left and a unit on the right leaves most columns empty, and is not the header."""
+    columns = {cell.column for cell in grid.cells}
+    start = 0
+    for _, group in islice(groupby(grid.cells, attrgetter("row")), _TITLES):
+        cells = list(group)
+        if 2 * sum(cell.columns for cell in cells) > len(columns) or any(cell.rows > 1 for cell in cells):
+            yield from (Paragraph(cell.text) for cell in grid.cells[:start])
+            yield Grid(grid.cells[start:])
+            return
+        start += len(cells)
+    yield grid
 
 
 def _check_size(path: Path, sheets: list[Any]) -> None:
@@ -131,6 +187,8 @@ def _sheet(path: Path, source: Any, codes: dict[int, str]) -> Sheet:
                 if text := _text(cell["value"], codes.get(cell["style_id"], "General"), source.parent.epoch):
                     sheet.rows.setdefault(number, {})[cell["column"]] = text
                     size += len(text)
+                    if cell["data_type"] == "e":
+                        sheet.failed.append((number, cell["column"]))
             limits.check_unpacked(path, size)
     for area in parser.merged_cells.mergeCell if parser.merged_cells else ():
         if area.min_col in sheet.rows.get(area.min_row, ()):
@@ -150,8 +208,8 @@ def _text(value: object, code: str, epoch: Any) -> str:
 
 def _rows(sheet: Sheet, limit: int | None = None) -> Iterator[NumberedCells]:
     for number in list(sheet.rows)[:limit]:
-        row = sheet.rows[number]
-        yield number, [row.get(column, "") for column in range(1, max(row) + 1)]
+        if row := sheet.rows[number]:
+            yield number, [row.get(column, "") for column in range(1, max(row) + 1)]
 
 
 def _has_any(sheet: Sheet, names: set[str]) -> bool:

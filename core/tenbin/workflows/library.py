@@ -101,6 +101,8 @@ def read_corpus(
     progress: Progress = no_progress,
     warn: Warn = logger.warning,
     structure: Structure = "markdown",
+    *,
+    allow_scans: bool = False,
 ) -> list[Document]:
     folder = entry.path.parent
     with _paths_from(folder):
@@ -110,6 +112,7 @@ def read_corpus(
             progress=progress,
             cache=store.home / "converted",
             warn=lambda it: warn(_shortened(it, folder)),
+            allow_scans=allow_scans,
         )
 
 
@@ -146,13 +149,13 @@ def save_dataset(
 def save_documents(
     store: Store, name: str, uploads: Sequence[Upload], *, replace: bool = False, progress: Progress = no_progress
 ) -> Entry:
-    """Keep a set of documents, if every one can be read. A file's name may have folders in it."""
+    """Keep a set of documents, if every one can be read, be it only by a vision model. Names may have folders."""
     with _staged(store, name) as folder:
         for file_name, content in uploads:
             parts = [part for part in PurePosixPath(file_name).parts if part.strip("./")]
             if not any(part.startswith(".") for part in parts):  # hidden files come along with a folder
                 _write(folder, "/".join(map(safe_name, parts or [file_name])), content)
-        read_documents(folder, progress=progress, cache=store.home / "converted")
+        read_documents(folder, progress=progress, cache=store.home / "converted", allow_scans=True)
         return _keep(store, "documents", folder, replace)
 
 

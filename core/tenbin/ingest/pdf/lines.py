@@ -9,6 +9,8 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from tenbin.ingest.blocks import raised
+
 Char = dict[str, Any]
 
 BULLET = re.compile(r"[•●○◦■□▪◆◇‣∙・]\s*|[-–−] |[–−](?=[^\d\s])")
@@ -32,6 +34,7 @@ class Line:
     size: float
     bold: bool
     font: str  # of its last character, since a leading number often has its own
+    tabular: bool  # a row of an unruled table: it has wide gaps, beyond one after a leading term
 
 
 class Type(NamedTuple):
@@ -95,18 +98,23 @@ def _line(run: list[Char]) -> Line:
     vertical = _is_vertical(run)
     start, end = ("top", "bottom") if vertical else ("x0", "x1")
     run = sorted(run, key=lambda char: char[start])  # a line in two fonts may be drawn one font at a time
+    inked = [char for char in run if char["text"].strip()]
+    size = Counter(round(char["height"] * 2) / 2 for char in inked).most_common(1)[0][0]
+    usual = next(char for char in inked if round(char["height"] * 2) / 2 == size)
     text = run[0]["text"]
     for last, char in pairwise(run):
         # Japanese is set with a quarter space around Latin text and digits, which is no word break.
         beside_wide = (_WIDE.match(last["text"]) or _WIDE.match(char["text"])) and last["text"] not in ".)"
         gap = (char[start] - last[end]) / (char["height"] or 1)
-        text += (" " if gap > (0.45 if beside_wide else 0.15) else "") + char["text"]
+        text += " " if gap > (0.45 if beside_wide else 0.15) else ""
+        is_raised = char["height"] < 0.8 * size and char["bottom"] < usual["bottom"] - 0.25 * size
+        text += raised(char["text"]) if is_raised and char["upright"] and not vertical else char["text"]
     text = _LOOK_ALIKE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text).translate(_RADICALS)
     text = _SYMBOL_BULLET.sub("•", re.sub(r"[ \t]+", " ", text).strip())
-    inked = [char for char in run if char["text"].strip()]
     left, right = min(char["x0"] for char in inked), max(char["x1"] for char in inked)
     top, bottom = min(char["top"] for char in inked), max(char["bottom"] for char in inked)
-    size = Counter(round(char["height"] * 2) / 2 for char in inked).most_common(1)[0][0]
     bold = all("bold" in str(char["fontname"]).lower() for char in inked)
     box = (top, bottom, -right, -left) if vertical else (left, right, top, bottom)
-    return Line(text, *box, size, bold, str(inked[-1]["fontname"]).rpartition("+")[2])
+    pieces = [char[start] for last, char in pairwise(inked) if char[start] - last[end] > 2 * size]
+    tabular = bool(pieces) and (len(pieces) > 1 or pieces[-1] > (box[0] + box[1]) / 2)
+    return Line(text, *box, size, bold, str(inked[-1]["fontname"]).rpartition("+")[2], tabular)

@@ -1,6 +1,7 @@
 """A PDF's lines as headings and paragraphs."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from tenbin.ingest.blocks import Block, Cell, Grid, Heading, Item, PageStart, Paragraph
@@ -58,7 +59,7 @@ def _wraps(line: Line, following: Line, margin: float) -> bool:
     bullet = BULLET.match(text) and not line.text.endswith("・")
     if bullet or CAPTION.fullmatch(text) or rank_of(text) is not None or _NUMBERED.match(text):
         return False
-    if line.right - line.left < 8 * line.size:
+    if line.right - line.left < 8 * line.size or line.tabular or following.tabular:
         return False
     word = re.match(r"[!-~]*", text)
     room_needed = line.size * (2 + 0.55 * (word.end() if word else 0))
@@ -122,15 +123,30 @@ def _block(group: list[Line] | RuledTable, levels: dict[Line, int]) -> Block:
 def _with_header(table: RuledTable, start: Block) -> Grid:
     """A table that goes on from the page before, under that page's header unless it repeats it."""
     above = start.cells if isinstance(start, Grid) else []
-    header, first_row = _top_row(above), _top_row(table.cells)
-    if [cell.text for cell in header] == [cell.text for cell in first_row]:
-        return Grid(table.cells)
-    return Grid([cell._replace(row=-1, rows=1) for cell in header] + table.cells)
+    header, own = _header(above), _header(table.cells)
+    repeats = own and [cell.text for cell in header] == [cell.text for cell in own]
+    body = [cell for cell in table.cells if not (repeats and cell.row <= own[-1].row)]
+    top = min((cell.row for cell in body), default=0)
+    bottom = max((cell.row + cell.rows for cell in above), default=0)
+    # A merged cell that the page cuts in two has its text in the first part alone.
+    cut = {
+        cell.column: cell.text
+        for cell in above
+        if cell.rows > 1 and cell.row + cell.rows == bottom and cell not in header
+    }
+    body = [cell._replace(text=cell.text or cut.get(cell.column, "")) if cell.row == top else cell for cell in body]
+    shift = top - max((cell.row + cell.rows for cell in header), default=0)
+    return Grid([cell._replace(row=cell.row + shift) for cell in header] + body)
 
 
-def _top_row(cells: list[Cell]) -> list[Cell]:
-    top = min((cell.row for cell in cells), default=0)
-    return sorted(cell for cell in cells if cell.row == top)
+def _header(cells: list[Cell]) -> list[Cell]:
+    """The top row and, where it has cells merged across, those that its other cells are merged down into."""
+    counts = Counter(cell.row for cell in cells)
+    first = min((row for row, count in counts.items() if count > 1), default=0)  # a title is one cell
+    top = [cell for cell in cells if cell.row == first]
+    depth = max(cell.rows for cell in top) if any(cell.columns > 1 for cell in top) else 1
+    end = first + depth
+    return sorted(cell._replace(rows=min(cell.rows, end - cell.row)) for cell in cells if first <= cell.row < end)
 
 
 def _finish_sentence(start: Block, rest: Block) -> tuple[Block, Block]:

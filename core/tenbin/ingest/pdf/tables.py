@@ -21,7 +21,7 @@ _MOST_CROSSINGS = 10_000  # more than this is hatching or a map, and would take 
 
 @dataclass(frozen=True, eq=False)
 class RuledTable:
-    cells: list[Cell]
+    cells: list[Cell]  # empty ones too
     borders: list[float]  # of its columns
     top: float
     bottom: float
@@ -53,7 +53,9 @@ def find_tables(page: Any, chars: list[Char]) -> list[RuledTable]:
     down = [rule for rule in rules if rule["orientation"] == "v"]
     if len(across) * len(down) > 100 * _MOST_CROSSINGS:
         return []
-    crossings = edges_to_intersections(_merged(rules + _open_sides(across, down)), _NEAR, _NEAR)
+    crossings = edges_to_intersections(
+        _merged(rules + _open_sides(across, down) + _bands(page, across, down)), _NEAR, _NEAR
+    )
     if len(crossings) > _MOST_CROSSINGS:
         return []
     tables: list[RuledTable] = []
@@ -96,6 +98,39 @@ def _open_sides(across: list[Edge], down: list[Edge]) -> list[Edge]:
     return sides
 
 
+def _bands(page: Any, across: list[Edge], down: list[Edge]) -> list[Edge]:
+    """Where only shading parts two rows: its edges that run from one side of a frame to the other."""
+    shaded = [edge for rect in page.rects if rect["fill"] for edge in obj_to_edges(rect) if edge["orientation"] == "h"]
+    bands = []
+    for edge in _merged(shaded):
+        met = [rule["x0"] for rule in down if rule["top"] + _NEAR < edge["top"] < rule["bottom"] - _NEAR]
+        framed = len(met) > 1 and abs(min(met) - edge["x0"]) <= _NEAR and abs(max(met) - edge["x1"]) <= _NEAR
+        if framed and all(abs(rule["top"] - edge["top"]) > _NEAR for rule in across):
+            bands.append(edge)
+    return bands
+
+
+def _parted(columns: range, indexes: list[int], chars: dict[int, Char], xs: list[float]) -> dict[range, list[int]]:
+    """A box across several columns is one merged cell, unless its text stands in those columns with gaps between."""
+    pieces: dict[int, list[int]] = defaultdict(list)
+    for index in indexes:
+        pieces[_place(xs, chars[index]["x0"], chars[index]["x1"])].append(index)
+    ordered = [[chars[index] for index in pieces[column]] for column in sorted(pieces)]
+    apart = len(ordered) > 1 and all(
+        min(char["x0"] for char in right) - max(char["x1"] for char in left) > 0.7 * left[0]["height"]
+        for left, right in pairwise(ordered)
+    )
+    # Japanese spreads a short label over its whole cell, one character at a time.
+    in_words = any(b["x0"] - a["x1"] < 0.2 * a["height"] for piece in ordered for a, b in pairwise(piece))
+    if apart and in_words:
+        return {range(column, column + 1): piece for column, piece in pieces.items()}
+    return {columns: indexes}
+
+
+def _place(borders: list[float], start: float, end: float) -> int:
+    return bisect_right(borders, (start + end) / 2) - 1
+
+
 def _cell_text(chars: list[Char], width: float) -> str:
     """A line that stops well short of the cell's width was ended by its writer, not wrapped."""
     lines = lines_of(chars)
@@ -111,20 +146,19 @@ def _table(boxes: list[Box], chars: dict[int, Char]) -> RuledTable | None:
     ys = sorted({y for box in boxes for y in (box[1], box[3])})
     areas = [(range(ys.index(top), ys.index(low)), range(xs.index(x0), xs.index(x1))) for x0, top, x1, low in boxes]
     area_at = {(row, column): area for area in areas for row in area[0] for column in area[1]}
-    inside: dict[tuple[range, range], list[int]] = defaultdict(list)
+    inside: dict[tuple[range, range], list[int]] = {area: [] for area in areas}
     for index, char in chars.items():
-        row = bisect_right(ys, (char["top"] + char["bottom"]) / 2) - 1
-        column = bisect_right(xs, (char["x0"] + char["x1"]) / 2) - 1
-        if area := area_at.get((row, column)):
+        if area := area_at.get((_place(ys, char["top"], char["bottom"]), _place(xs, char["x0"], char["x1"]))):
             inside[area].append(index)
-    cells = [
-        Cell(rows.start, columns.start, text, len(rows), len(columns))
-        for (rows, columns), indexes in inside.items()
-        if (text := _cell_text([chars[index] for index in indexes], xs[columns.stop] - xs[columns.start]))
-    ]
+    cells = []
+    for (rows, whole), indexes in inside.items():
+        for columns, piece in _parted(whole, indexes, chars, xs).items():
+            text = _cell_text([chars[index] for index in piece], xs[columns.stop] - xs[columns.start])
+            cells.append(Cell(rows.start, columns.start, text, len(rows), len(columns)))
     # A frame, a row of boxes and a chart's gridlines are not tables.
-    rows_filled, columns_filled = len({cell.row for cell in cells}), len({cell.column for cell in cells})
-    if columns_filled < 2 or len(cells) <= rows_filled or len(cells) < len(boxes) / 8:
+    filled = [cell for cell in cells if cell.text]
+    rows_filled, columns_filled = len({cell.row for cell in filled}), len({cell.column for cell in filled})
+    if columns_filled < 2 or len(filled) <= rows_filled or len(filled) < len(boxes) / 8:
         return None
     taken = frozenset(index for indexes in inside.values() for index in indexes)
     return RuledTable(cells, xs, ys[0], ys[-1], taken)

@@ -88,7 +88,7 @@ def choose_material(store: Store) -> Material:
 @_cached
 def _corpus(_store: Store, _entry: Entry, version: str) -> Corpus:
     warnings: list[InputError] = []
-    return Corpus(_entry, library.read_corpus(_store, _entry, warn=warnings.append), warnings)
+    return Corpus(_entry, library.read_corpus(_store, _entry, warn=warnings.append, allow_scans=True), warnings)
 
 
 @_cached

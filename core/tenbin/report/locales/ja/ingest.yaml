@@ -37,3 +37,5 @@
 "{path}, line {line}: a text holds half of a character, as when an emoji is cut. Delete that escape.": "{path} の {line} 行目：絵文字などが途中で切れた文字があります。そのエスケープを削除してください。"
 "{path}: both '{first}' and '{second}' could be the {name} column. Rename the right one to '{name}', or choose it with --column or under `columns` in an experiment.": "{path}：「{first}」と「{second}」のどちらが {name} 列か判断できません。正しいほうの名前を {name} に変えるか、--column または実験の `columns` で指定してください。"
 "{path} has no {name} column; its columns are {columns}. Rename one to '{name}', or choose it with --column or under `columns` in an experiment.": "{path} に {name} 列がありません（列：{columns}）。列の名前を {name} に変えるか、--column または実験の `columns` で指定してください。"
+"{path}, sheet '{sheet}', cell {cell}: Excel shows the error {value}. Mend the formula, empty the cell or, if that is its text, type an apostrophe before it.": "{path} のシート「{sheet}」、セル {cell}：エラー値 {value} が入っています。数式を直すか、セルを空にしてください。文字として使う場合は、先頭にアポストロフィを付けてください。"
+"{path}: the name is garbled, as when a ZIP file from Windows is unpacked in another encoding. Rename it.": "{path}：名前が文字化けしています。Windows で作った ZIP ファイルを別の文字コードで展開すると起こります。名前を付け直してください。"
