@@ -143,4 +143,5 @@ def _cache_key(path: Path, structure: Structure) -> str:
 @once
 def _readers_version() -> str:
     """Changes with the readers' code, so that an upgrade never serves an older conversion."""
-    return digest([source.read_text("utf-8") for source in sorted(Path(__file__).parent.rglob("*.py"))])
+    here = Path(__file__).parent
+    return digest([source.read_text("utf-8") for source in (here.parent / "text.py", *sorted(here.rglob("*.py")))])
