@@ -7,9 +7,6 @@ from typing import Any, Literal
 Language = Literal["en", "ja"]
 LANGUAGES: tuple[Language, ...] = ("en", "ja")
 
-# One single-byte code page only: a few accents cannot tell it from the others.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "iso2022_jp_2", "gb18030", "big5", "cp949", "cp1252")
-_TELLING_WORD = re.compile(rb"(?<!\S)[!-~]*+[^\s!-~]\S*")
 _JAPANESE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -21,9 +18,8 @@ def decode(data: bytes) -> str:
     """Text from a file's bytes, in whatever encoding it was saved. Raises UnicodeError if it is not text."""
     import chardet
 
-    # Plain ASCII tells nothing, and among pages of it a few kanji would be taken for accents.
-    sample = b" ".join(_TELLING_WORD.findall(data))
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) or 1)
+    # Among all encodings, chardet takes plain ASCII such as "~{ab~}" for HZ or UTF-7.
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1)
     return data.decode(found["encoding"] or "utf-8")
 
 
