@@ -11,7 +11,7 @@ def inspect(*arguments):
 
 def test_a_dataset_prints_as_json_lines_that_read_back(tmp_path):
     (tmp_path / "q.csv").write_text("お尋ね,正解\n何日？,007\n", "utf-8")
-    printed = inspect("q.csv", "--column", "question", "お尋ね").stdout
+    printed = inspect("q.csv", "--column", "question=お尋ね").stdout
     assert json.loads(printed).items() >= {"id": "1", "question": "何日？", "reference": "007"}.items()
     (tmp_path / "q.jsonl").write_text(printed, "utf-8")
     assert inspect("q.jsonl").stdout == printed

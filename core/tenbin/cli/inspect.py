@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from tenbin.cli.columns import column_option
 from tenbin.errors import InputError
 from tenbin.ingest import Structure, question_row, read_document, read_documents, read_questions
 from tenbin.ingest.table import looks_like_table
@@ -19,14 +20,7 @@ from tenbin.records import Question
     type=click.Choice(["dataset", "document"]),
     help="How to read it. By default, tables are datasets and the rest are documents.",
 )
-@click.option(
-    "--column",
-    "columns",
-    type=(str, str),
-    multiple=True,
-    metavar="NAME COLUMN",
-    help="Read the file's COLUMN as Tenbin's NAME, as `columns` does in an experiment.",
-)
+@column_option
 @click.option("--structure", type=click.Choice(["markdown", "plain"]), default="markdown", help="For a document.")
 @click.option(
     "--documents",
@@ -35,11 +29,11 @@ from tenbin.records import Question
     help="Check the dataset against these documents, and list its faults on standard error.",
 )
 def command(
-    file: Path, kind: str | None, structure: Structure, columns: tuple[tuple[str, str], ...], documents: Path | None
+    file: Path, kind: str | None, structure: Structure, columns: dict[str, str], documents: Path | None
 ) -> None:
     """Print a dataset as JSON Lines, or a document as Markdown, as Tenbin reads it."""
     if kind == "dataset" or (kind is None and (looks_like_table(file) or documents)):
-        questions = read_questions(file, dict(columns))
+        questions = read_questions(file, columns)
         report = _flag_report(questions, documents, structure) if documents else None
         for question in questions:
             click.echo(json.dumps(question_row(question), ensure_ascii=False))

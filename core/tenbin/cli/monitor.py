@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from tenbin.cli.columns import column_option
 from tenbin.cli.running import limit_options, progress_bars
 from tenbin.cli.slack import announce, slack_option
 from tenbin.config.paths import without_paths
@@ -19,12 +20,6 @@ from tenbin.workflows.monitoring.watch import monitor
 _DAYS_SHOWN = 3
 
 
-def _mapping(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("write it as in answer=reply.")
-    return dict(pair.split("=", 1) for pair in pairs)
-
-
 @click.command("monitor")
 @click.argument("files", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--name", help="The monitor that the records belong to. It is made on first use.")
@@ -34,9 +29,7 @@ def _mapping(context: click.Context, option: click.Parameter, pairs: tuple[str, 
 @click.option("--judge", metavar="MODEL", help="By default builtin, which needs no key.")
 @click.option("--sample", type=float, metavar="SHARE", help="The share of records to judge, as 0.1. By default, all.")
 @click.option("--timezone", metavar="ZONE", help="For days, and for times that name no zone, as Asia/Tokyo.")
-@click.option(
-    "--column", "columns", multiple=True, metavar="ROLE=NAME", callback=_mapping, help="The log's name for a column."
-)
+@column_option
 @limit_options
 @slack_option
 def command(files: tuple[Path, ...], slack: str | None, **options: Any) -> None:
