@@ -163,7 +163,7 @@
 "Download": "ダウンロード"
 "With its inputs (zip)": "質問・文書と一緒に（zip）"
 "The YAML alone": "YAML のみ"
-"Unpack the zip and run `tenbin run experiment.yaml`. The YAML alone needs the same files beside it.": "zip を展開し、`tenbin run experiment.yaml` で実行します。YAML のみの場合は、同じ名前の質問と文書を隣に置いてください。"
+"Unpack the zip and run `tenbin run experiment.yaml`. The YAML alone needs the same files beside it.": "zip を展開し、`tenbin run experiment.yaml` で実行します。YAML のみの場合は、同じ質問と文書のファイルを、YAML と同じフォルダーに置いてください。"
 "Reading the questions and documents…": "質問と文書を読み込んでいます…"
 "Variants: {variants:,}. Questions: {questions:,}. Answers in all: {answers:,}.": "バリアント {variants:,} 個、質問 {questions:,} 問、回答は合計 {answers:,} 件です。"
 "Metrics: {names}": "指標：{names}"
@@ -182,7 +182,7 @@
 "No limit of your own": "指定しない"
 "Start the run": "実行を開始"
 "Scores to try again: {count:,}": "採点のやり直し：{count:,} 件"
-"Go on": "続きを実行"
+"Go on": "再開する"
 
 # Playground
 "Playground": "プレイグラウンド"
@@ -197,7 +197,7 @@
 "Set up the variants below, type a question and press Ask. Nothing is stored as a run.": "下でバリアントを設定し、質問を入力して「質問する」を押してください。実行としては保存されません。"
 "This question uses paid models": "この質問には有料のモデルを使います"
 "Further questions to the same models are asked at once.": "同じモデルへの次の質問からは、確認せずに送信します。"
-"Answering and judging…": "回答と採点をしています…"
+"Answering and judging…": "回答を生成し、採点しています…"
 "The settings have changed since these answers. Press Ask again.": "この回答のあとで設定が変わりました。もう一度「質問する」を押してください。"
 "Add to a dataset": "データセットに追加"
 "A new dataset": "新しいデータセット"

@@ -42,7 +42,7 @@
 "The answer makes no claim to check.": "回答に確認すべき主張がありません。"
 "The source has no fact that the answer should cover.": "回答が触れるべき事実が原文にありません。"
 "The variant has no model that can be asked again.": "このバリアントには、聞き直せるモデルがありません。"
-"Whether the passages are gold cannot be told: they name no source, or the documents lack the gold one.": "文章に出典がないか、正解の出典が文書にないため、正解かどうか判定できません。"
+"Whether the passages are gold cannot be told: they name no source, or the documents lack the gold one.": "文章に出典がないか、正解の出典が文書にないため、正解の出典かどうかを判定できません。"
 # Errors
 "'{name}': only a retrieval metric takes k, and only once, as in hit@3.": "「{name}」：k を指定できるのは検索の指標だけで、hit@3 のように一度だけ指定します。"
 "The metric '{name}' has no option '{option}'.": "指標「{name}」にオプション「{option}」はありません。"
@@ -50,7 +50,7 @@
 "This metric runs its model here. Give a Hugging Face name or a folder.": "この指標はモデルをローカルで実行します。Hugging Face のモデル名かフォルダーを指定してください。"
 "`low` must be less than `high`.": "`low` は `high` より小さくしてください。"
 "Give `criteria` together with `levels` for each score from 1 to 5.": "`criteria` と、1〜5 の各点数の `levels` を合わせて指定してください。"
-"The default criteria compare with the reference. Give `criteria` of your own.": "既定の評価基準は模範解答と比較します。独自の `criteria` を指定してください。"
+"The default criteria compare with the reference. Give `criteria` of your own.": "既定の評価基準は模範解答との比較を前提としています。独自の `criteria` を指定してください。"
 "The reply does not end in [RESULT] and a score from 1 to 5: {text}": "応答の末尾に [RESULT] と 1〜5 の点数がありません：{text}"
 "The reply does not give yes, no or unknown for each of {count} items.": "応答に、{count} 項目すべての判定（yes、no、unknown）がそろっていません。"
 "'{name}' has {count} layers. Set `layer` to one of them.": "「{name}」の層の数は {count} です。`layer` はその範囲で指定してください。"

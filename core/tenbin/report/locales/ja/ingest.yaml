@@ -1,5 +1,5 @@
 "Reading documents": "文書を読み込み中"
-"{path}: {cause}": "{path}: {cause}"
+"{path}: {cause}": "{path}：{cause}"
 "{first}\n{second}": "{first}\n{second}"
 "{path} does not exist.": "{path} が見つかりません。"
 "{path} is not a file.": "{path} はファイルではありません。"

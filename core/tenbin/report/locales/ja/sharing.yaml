@@ -22,7 +22,7 @@
 "{home} holds no store to back up. Check TENBIN_HOME.": "{home} にはバックアップするデータがありません。TENBIN_HOME を確認してください。"
 "{home} is not empty. Point TENBIN_HOME at a new folder, or add --replace to move its contents aside.": "{home} は空ではありません。TENBIN_HOME に新しいフォルダーを指定するか、--replace を付けて今の内容を退避してください。"
 "{job} is still running. Stop it or let it end, then restore.": "{job} は実行中です。停止するか終了を待ってから復元してください。"
-"{path} cannot be read as a backup: {cause}. Nothing was changed.": "{path} をバックアップとして読み込めません：{cause}。何も変更していません。"
+"{path} cannot be read as a backup: {cause}. Nothing was changed.": "{path} をバックアップとして読み込めません（{cause}）。何も変更していません。"
 "{path} exists already. Choose another name.": "{path} はすでに存在します。別の名前を指定してください。"
 "{path} was not made by `tenbin backup`. Nothing was changed.": "{path} は `tenbin backup` で作成したファイルではありません。何も変更していません。"
 "{path} would be lost together with the store. Choose another folder.": "{path} に保存すると、元のデータと一緒に失われるおそれがあります。別のフォルダーを指定してください。"
