@@ -59,9 +59,9 @@ def test_recall_forgives_a_long_answer():
     assert [value("f1", long, "10 days", measure=each) for each in ("recall", "precision")] == approx([1, 1 / 3])
 
 
-@given(ENGLISH, ENGLISH)
-def test_bleu_equals_sacrebleu_in_english(answer, reference):
-    assert value("bleu", answer, reference) == approx(sacrebleu.sentence_bleu(answer, [reference]).score / 100)
+@given(ENGLISH, st.lists(ENGLISH, min_size=1, max_size=3))
+def test_bleu_equals_sacrebleu_in_english(answer, references):
+    assert value("bleu", answer, *references) == approx(sacrebleu.sentence_bleu(answer, references).score / 100)
 
 
 @given(JAPANESE, JAPANESE)

@@ -38,9 +38,9 @@ def token_f1(answer: str, reference: str, measure: Measure = "f1") -> float:
     return _overlap(given, wanted, measure) if given and wanted else float(given == wanted)
 
 
-def bleu(answer: str, reference: str) -> float:
-    """sacrebleu's sentence BLEU, divided by 100."""
-    return min(_sentence_bleu().sentence_score(spaced(answer), [spaced(reference)]).score / 100, 1)
+def bleu(answer: str, references: Sequence[str]) -> float:
+    """sacrebleu's sentence BLEU, divided by 100. It is defined on all the references at once (Papineni et al. 2002)."""
+    return min(_sentence_bleu().sentence_score(spaced(answer), list(map(spaced, references))).score / 100, 1)
 
 
 def rouge_n(n: int, answer: str, reference: str, measure: Measure = "f1") -> float:
@@ -93,6 +93,13 @@ def _make(compare: Callable[..., float], choice: Choice[Config]) -> Metric:
     return choice.formula(partial(_score, partial(compare, **dict(choice.options))), _SHOWS, tokenizer=TOKENIZER)
 
 
+def _make_bleu(choice: Choice[Config]) -> Metric:
+    def score(case: Case) -> Score:
+        return Score(value=bleu(case.answer or "", case.question.reference))
+
+    return choice.formula(score, _SHOWS, tokenizer=TOKENIZER, references="together")
+
+
 def _make_meteor(choice: Choice[Config]) -> Metric:
     async def score(case: Case, gateway: Gateway) -> Score:
         # NLTK takes seconds to import, during which the run's calls must go on.
@@ -108,7 +115,13 @@ def _entry(summary: str, compare: Callable[..., float], pass_mark: float, option
 ENTRIES = {
     "exact_match": _entry("Is the answer the reference, apart from case, width and punctuation?", exact_match, 1),
     "f1": _entry("The words that the answer and the reference share, as in SQuAD.", token_f1, 0.5, Overlap),
-    "bleu": _entry("Shared runs of up to four words, with a penalty for short answers.", bleu, 0.3),
+    "bleu": Entry(
+        "Shared runs of up to four words, with a penalty for short answers.",
+        "lexical",
+        ("answer", "reference"),
+        _make_bleu,
+        pass_mark=0.3,
+    ),
     "rouge_1": _entry("Shared words, as in ROUGE.", partial(rouge_n, 1), 0.5, Overlap),
     "rouge_2": _entry("Shared pairs of neighbouring words.", partial(rouge_n, 2), 0.3, Overlap),
     "rouge_l": _entry("The longest sequence of words that both texts have in order.", rouge_l, 0.5, Overlap),
