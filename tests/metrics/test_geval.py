@@ -86,3 +86,4 @@ def test_without_log_probabilities_the_result_says_that_it_is_unweighted(endpoin
     [score] = scores_of(judged([GEVAL | {"steps": ["Read it."]}]), "B")
     assert (score.value, score.details["weighted"]) == (4, False)
     assert "2 G-Eval scores are unweighted" in cli("compare", "rules", "A", "B").stdout
+    assert "2 G-Eval scores are unweighted" in cli("leaderboard", "rules").stdout

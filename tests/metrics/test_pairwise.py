@@ -35,12 +35,23 @@ def test_a_win_needs_both_orders(endpoint, cli, store):
     assert "Position consistency: 90.9%" in report_html(store, swapped)
 
 
+def test_the_leaderboard_agrees_with_the_comparison_and_an_unreadable_order_counts_once(endpoint, cli):
+    endpoint.script = lambda seen: "No idea." if "odd" in seen.part("answer_1") else prefers_good(seen)
+    judged([PAIRWISE], ["poor"] * 9, ["good"] * 6 + ["poor", "poor", "odd"])
+    comparison, (first, baseline) = tenbin.compare("rules", "A", "B"), tenbin.leaderboard("rules").entries
+    assert (comparison.verdict, first.standing, first.level) == ("b", "best", comparison.b.level)
+    assert baseline.p_value == comparison.p_value == pytest.approx(2 / 2**6)
+    assert baseline.level.ci == (0.5, 0.5)
+    assert "The unscored rows (1) could overturn" in cli("compare", "rules", "A", "B").stdout
+
+
 def test_sides_that_never_met_are_said_to_be_compared_indirectly(endpoint, store):
     endpoint.script = prefers_good
     variants = {"A": {"answers": "a"}, "B": {"answers": "b"}, "C": {"answers": "c"}}
     run = judged([PAIRWISE | {"baseline": "C"}], row={"c": "plain"}, variants=variants)
     comparison = tenbin.compare("rules", "A", "B")
     assert "indirect" in comparison.caveats
+    assert tenbin.leaderboard("rules").caveats == ("indirect",)
     assert [(duel.variant, duel.baseline, duel.wins) for duel in comparison.findings.duels] == [
         ("A", "C", 0),
         ("B", "C", 1),

@@ -39,16 +39,23 @@ def adjusted_means(outcomes: Floats) -> Floats:
     return adjusted
 
 
-def challenges(outcomes: Floats, low: float = 0, high: float = 1) -> list[Challenge]:
+def challenges(outcomes: Floats, low: float = 0, high: float = 1, baseline: int | None = None) -> list[Challenge]:
     """For each row, whether another is shown to be better, on the questions that both have.
 
     The chance that any truly best row is beaten is at most ALPHA, however many share first place. No row is taken
     to be the best beforehand: each pays for its k - 1 possible rivals (Bonferroni), and then for being one of the
     rows that may still be best (Holm, 1979). Between two rows this is the plain two-sided paired test.
+
+    `baseline` is the row that a pairwise judge set the others against: it wins what its rival loses.
     """
+
+    def against(row: int, rival: int) -> Floats:
+        scores: Floats = low + high - outcomes[rival] if row == baseline else outcomes[row]
+        return scores
+
     count = len(outcomes)
     rivals = _clearest_rivals(outcomes)
-    plain = [rival_p(outcomes[row], outcomes[rival], low, high) for row, rival in enumerate(rivals)]
+    plain = [rival_p(against(row, rival), against(rival, row), low, high) for row, rival in enumerate(rivals)]
     found, p_value = {}, 0.0
     for beaten, row in enumerate(np.argsort(plain, kind="stable").tolist()):
         # Halved, because only one tail of each two-sided test counts against a row.

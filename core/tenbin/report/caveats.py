@@ -46,6 +46,14 @@ def builtin_judge_line() -> str:
     )
 
 
+def unweighted_line(count: int) -> str:
+    return t(
+        "{n:,} G-Eval scores are unweighted: the endpoint gave no log-probabilities for them, "
+        "so each is the grade that the judge stated.",
+        n=count,
+    )
+
+
 def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
     names = dict(zip((comparison.a, comparison.b), side_names(comparison), strict=True))
     match caveat:
@@ -69,7 +77,8 @@ def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
             runs = {result.side.run.id: result.side.run for result in names}
             return [line for run in runs.values() if run.state != "finished" and (line := incomplete_line(run))]
         case "could_overturn":
-            rows = sum(result.unscored + result.pending for result in names)
+            # A pairwise baseline's rows mirror its rival's.
+            rows = sum(it.unscored + it.pending for it in names if it.variant != comparison.info.baseline)
             return [t("The unscored rows ({n:,}) could overturn this verdict. Run again to score them.", n=rows)]
         case "retested":
             return [reuse_line(comparison.earlier_uses)]
@@ -78,13 +87,7 @@ def _caveat(comparison: Comparison, caveat: Caveat) -> list[str]:
         case "builtin_judge":
             return [builtin_judge_line()]
         case "unweighted":
-            return [
-                t(
-                    "{n:,} G-Eval scores are unweighted: the endpoint gave no log-probabilities for them, "
-                    "so each is the grade that the judge stated.",
-                    n=comparison.findings and comparison.findings.unweighted,
-                )
-            ]
+            return [unweighted_line(comparison.findings.unweighted)] if comparison.findings else []
         case "indirect":
             return [
                 t(

@@ -65,8 +65,10 @@ def _checks(gate: Gate) -> list[_Check]:
     if needed := gate.questions_needed:
         detail += f" Showing it safe takes about {needed:,} questions (80% power)."
     open_rows = "No row without a score could change the result."
+    # Where a lower score is better, a drop of the score itself would be good news.
+    measure = comparison.metric if comparison.info.higher_is_better else f"the pass rate of {comparison.metric}"
     checks = [
-        _Check(f"{comparison.metric} drops by at most {gate.margin:g} points", gate.drop_ruled_out, detail),
+        _Check(f"{measure} drops by at most {gate.margin:g} points", gate.drop_ruled_out, detail),
         *map(_target_check, gate.targets),
         _Check(
             "unscored rows",

@@ -33,7 +33,7 @@ def duel_text(score: Score) -> str:
     """A pairwise score."""
     if score.value != 0.5:
         return t("Win") if (score.value or 0) > 0.5 else t("Loss")
-    return t("Tie") if score.details else t("Baseline's answer")
+    return t("Tie") if "consistency" in score.details else t("Baseline's answer")
 
 
 def is_share(metric: MetricInfo) -> bool:

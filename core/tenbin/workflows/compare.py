@@ -11,7 +11,7 @@ from tenbin.errors import InputError
 from tenbin.records import MetricInfo
 from tenbin.store import Store, find_run
 from tenbin.store.tunings import TUNED, tunings_of
-from tenbin.workflows.findings import Findings, load_findings, mirrored, win_rate
+from tenbin.workflows.findings import Findings, load_findings
 from tenbin.workflows.review.check import HumanCheck, human_check
 from tenbin.workflows.sides import (
     Mask,
@@ -21,6 +21,7 @@ from tenbin.workflows.sides import (
     SideScores,
     direction,
     extreme_tests,
+    face_to_face,
     load_scores,
     open_rows,
     shared_positions,
@@ -205,10 +206,7 @@ def compare_sides(store: Store, a: Side, b: Side, metric: str | None = None) -> 
     of_a = load_scores(store, a.run, info.name, {a.variant, b.variant})
     of_b = of_a if a.run.id == b.run.id else load_scores(store, b.run, info.name, {b.variant})
     scores_a, scores_b = of_a[a.variant].where(positions_a), of_b[b.variant].where(positions_b)
-    if a.variant == info.baseline:
-        scores_a = mirrored(scores_a, scores_b)
-    elif b.variant == info.baseline:
-        scores_b = mirrored(scores_b, scores_a)
+    scores_a, scores_b = face_to_face(info, a, b, scores_a, scores_b)
     if np.isnan(scores_a.values + scores_b.values).all():
         raise _nothing_paired(info, a, b, scores_a, scores_b)
     unshared = a.run.spec.size + b.run.spec.size - 2 * len(positions_a)
@@ -237,9 +235,6 @@ def _compare(
         test = paired_difference(scores_a.passes[paired], scores_b.passes[paired])
         outcomes = (scores_a.repeat_passes, scores_b.repeat_passes)
         changes = scores_b.passes - scores_a.passes
-    results = [summarize(a, scores_a, paired, info), summarize(b, scores_b, paired, info)]
-    if info.baseline is not None:
-        results = [replace(result, mean=win_rate(result.scores.values[paired])) for result in results]
     return Comparison(
         metric=info.name,
         n=test.n,
@@ -248,8 +243,8 @@ def _compare(
         p_value=test.p_value,
         verdict="undecided" if _raced(a, b) else test.verdict,
         info=info,
-        a=results[0],
-        b=results[1],
+        a=summarize(a, scores_a, paired, info),
+        b=summarize(b, scores_b, paired, info),
         test=test,
         mean_difference=means,
         extremes=extreme_tests(info, outcomes, (open_rows(a, scores_a), open_rows(b, scores_b))),

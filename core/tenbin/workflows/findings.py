@@ -9,7 +9,7 @@ from tenbin.analysis import Estimate, Floats, paired_difference, question_means
 from tenbin.records import MetricInfo
 from tenbin.store import Store
 from tenbin.store.judges import score_details
-from tenbin.workflows.sides import Side, SideScores
+from tenbin.workflows.sides import Side, SideScores, win_rate
 
 
 @dataclass(frozen=True)
@@ -85,17 +85,6 @@ class Findings:
 
     def _paired(self, array: Floats) -> Floats:
         return array[:, ~np.isnan(self.values.sum(axis=0))]
-
-
-def win_rate(values: Floats) -> Estimate:
-    """From the sign test of wins against losses, so the interval leaves out 0.5 just when there is a winner."""
-    low, high = paired_difference(1 - values, values).ci
-    return Estimate(float(values.mean()), ((1 + low) / 2, (1 + high) / 2))
-
-
-def mirrored(baseline: SideScores, rival: SideScores) -> SideScores:
-    """The baseline's scores against this rival: it wins what the rival loses."""
-    return replace(baseline, status=rival.status, repeat_values=1 - rival.repeat_values)
 
 
 def load_findings(

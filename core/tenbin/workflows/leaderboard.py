@@ -10,14 +10,17 @@ import numpy as np
 from tenbin.analysis import ALPHA, Estimate, Floats, extreme_cases
 from tenbin.analysis.ranking import Challenge, adjusted_means, challenges, rival_p
 from tenbin.config import BUILTIN
+from tenbin.metrics.pairwise import TIE
 from tenbin.records import MetricInfo
 from tenbin.store import Run, Store, find_run
+from tenbin.store.judges import score_details
 from tenbin.workflows.effects import Effect, sweep_effects
 from tenbin.workflows.sides import (
     Side,
     SideResult,
     SideScores,
     direction,
+    face_to_face,
     level_scale,
     load_scores,
     open_rows,
@@ -34,10 +37,12 @@ from tenbin.workflows.sides import (
 # not_applicable: the metric applies to none of its answers
 Standing = Literal["best", "contender", "behind", "finalist", "alone", "partial", "unscored", "not_applicable"]
 
-# race, incomplete, builtin_judge, self_judged: as for a comparison
+# race, incomplete, builtin_judge, self_judged, unweighted, indirect: as for a comparison
 # could_overturn: the rows without a score could bring back a variant that is behind
 # uneven:         the ranked variants were scored on different questions
-Caveat = Literal["race", "incomplete", "could_overturn", "uneven", "builtin_judge", "self_judged"]
+Caveat = Literal[
+    "race", "incomplete", "could_overturn", "uneven", "builtin_judge", "self_judged", "unweighted", "indirect"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +67,11 @@ class Entry:
     @cached_property
     def result(self) -> SideResult | None:
         """Over its own scored questions; None without any. Made on demand, as a page shows few of 500 variants."""
-        return summarize(self.side, self.scores, ~np.isnan(self.scores.values), self.info) if self.n else None
+        if not self.n:
+            return None
+        result = summarize(self.side, self.scores, ~np.isnan(self.scores.values), self.info)
+        # A pairwise baseline is even with itself by definition, which is no estimate.
+        return replace(result, mean=Estimate(TIE, (TIE, TIE))) if self.variant == self.info.baseline else result
 
     @cached_property
     def mean(self) -> float:
@@ -95,6 +104,7 @@ class Leaderboard:
     info: MetricInfo
     entries: tuple[Entry, ...]  # every variant: the ranked ones, best first, and then the rest
     caveats: tuple[Caveat, ...]  # the gravest first
+    unweighted: int  # G-Eval scores that are the judge's stated grade
 
     def __repr__(self) -> str:
         return f"Leaderboard(metric={self.info.name!r}, top={self.top(3)}, caveats={self.caveats})"
@@ -162,6 +172,8 @@ def rank_run(store: Store, run: Run, metric: str | None = None) -> Leaderboard:
     partial = [entry for entry in entries if entry.n and entry not in placed]
     partial.sort(key=lambda it: (-run.dropped.get(it.variant, it.n), -direction(info) * np.nanmean(it.outcomes)))
     empty = [entry for entry in entries if not entry.n]
+    weighted = (score_details(store, run.id, info.name, name, "$.weighted") for name in scores if info.kind == "geval")
+    unweighted = sum(not found for rows in weighted for _, _, found in rows)
     holds: dict[Caveat, object] = {
         "race": run.spec.experiment.race,
         "incomplete": not run.complete,
@@ -169,8 +181,11 @@ def rank_run(store: Store, run: Run, metric: str | None = None) -> Leaderboard:
         "uneven": len({np.isnan(entry.scores.values).tobytes() for entry in whole}) > 1,
         "builtin_judge": info.judge == BUILTIN,
         "self_judged": any(entry.side.judged_by_itself(info) for entry in entries if entry.n),
+        "unweighted": unweighted,
+        "indirect": info.baseline and sum(entry.variant != info.baseline for entry in ranked) > 1,
     }
-    return Leaderboard(run, info, (*ranked, *partial, *empty), tuple(name for name in holds if holds[name]))
+    caveats = tuple(name for name in holds if holds[name])
+    return Leaderboard(run, info, (*ranked, *partial, *empty), caveats, unweighted)
 
 
 def _unranked(side: Side, scores: SideScores, info: MetricInfo) -> Entry:
@@ -188,7 +203,8 @@ def _rank(field: Sequence[Entry], info: MetricInfo) -> tuple[list[Entry], bool]:
     merits = adjusted.round(9)
     ranks = (merits[:, None] < merits).sum(axis=1) + 1
     raced = field[0].side.run.spec.experiment.race
-    tests = {} if raced or len(field) == 1 else dict(enumerate(challenges(outcomes, low, high)))
+    baseline = next((row for row, entry in enumerate(field) if entry.variant == info.baseline), None)
+    tests = {} if raced or len(field) == 1 else dict(enumerate(challenges(outcomes, low, high, baseline)))
     # On different questions, A may beat B, B beat C and C beat A. First place stays in, so that some variant does.
     beaten = {row: test for row, test in tests.items() if test.succeeds and ranks[row] > 1}
     unbeaten: Standing = "best" if len(beaten) == len(field) - 1 else "contender"
@@ -217,8 +233,7 @@ def _could_return(own: Entry, rival: Entry, test: Challenge, info: MetricInfo) -
         return False
     sign = direction(info)
     low, high = sorted(sign * end for end in level_scale(info))
-    a, b = (
-        sign * (it.scores.repeat_values if info.pass_mark is None else it.scores.repeat_passes) for it in (own, rival)
-    )
-    kindest, _ = extreme_cases(a, b, open_rows(own.side, own.scores), open_rows(rival.side, rival.scores), low, high)
+    scores = face_to_face(info, own.side, rival.side, own.scores, rival.scores)
+    a, b = (sign * (it.repeat_values if info.pass_mark is None else it.repeat_passes) for it in scores)
+    kindest, _ = extreme_cases(a, b, open_rows(own.side, scores[0]), open_rows(rival.side, scores[1]), low, high)
     return test.correction * rival_p(*kindest, low, high) >= ALPHA

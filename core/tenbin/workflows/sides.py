@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -55,6 +55,8 @@ class Side:
 
     def judged_by_itself(self, metric: MetricInfo) -> str | None:
         """The judge, or the member of a panel, whose own model wrote the answers, through whichever endpoint."""
+        if "answer" not in metric.needs:  # it sees only the passages
+            return None
         model = self.run.spec.variants[self.variant].model.partition(":")[2]
         return next((judge for judge in metric.judges if model and judge.partition(":")[2] == model), None)
 
@@ -143,6 +145,23 @@ def load_scores(store: Store, run: Run, metric: str, variants: set[str]) -> dict
     }
 
 
+def face_to_face(
+    info: MetricInfo, a: Side, b: Side, of_a: SideScores, of_b: SideScores
+) -> tuple[SideScores, SideScores]:
+    """The scores on which two sides are tested. The baseline of a pairwise metric wins what its rival loses."""
+    if a.variant == info.baseline:
+        return replace(of_a, status=of_b.status, repeat_values=1 - of_b.repeat_values), of_b
+    if b.variant == info.baseline:
+        return of_a, replace(of_b, status=of_a.status, repeat_values=1 - of_a.repeat_values)
+    return of_a, of_b
+
+
+def win_rate(values: Floats) -> Estimate:
+    """From the sign test of wins against losses, so the interval leaves out 0.5 just when there is a winner."""
+    low, high = paired_difference(1 - values, values).ci
+    return Estimate(float(values.mean()), ((1 + low) / 2, (1 + high) / 2))
+
+
 def open_rows(side: Side, scores: SideScores) -> Mask:
     """The rows that should have a score and have none. What a race left unasked was never due."""
     rows: Mask = np.isin(scores.status, [Status.UNSCORED] if side.dropped else [Status.UNSCORED, Status.PENDING])
@@ -152,7 +171,7 @@ def open_rows(side: Side, scores: SideScores) -> Mask:
 def summarize(side: Side, scores: SideScores, paired: Mask, metric: MetricInfo) -> SideResult:
     counted = scores.where(paired)
     scored = counted.status == Status.SCORED
-    mean = estimate_mean(counted.values, metric.low, metric.high)
+    mean = win_rate(counted.values) if metric.baseline else estimate_mean(counted.values, metric.low, metric.high)
     outcomes = counted.repeat_values if metric.pass_mark is None else counted.repeat_passes
     by_repeat = question_means(outcomes.T) if side.run.spec.repeats > 1 else np.empty(0)
     target = side.run.spec.experiment.target.get(metric.name)

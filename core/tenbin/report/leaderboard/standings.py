@@ -1,6 +1,6 @@
 """A leaderboard in words, for the CLI and the dashboard. All of it is plain text."""
 
-from tenbin.report.caveats import builtin_judge_line, incomplete_line
+from tenbin.report.caveats import builtin_judge_line, incomplete_line, unweighted_line
 from tenbin.report.i18n import t
 from tenbin.report.names import level_text, level_title
 from tenbin.report.settings import setting_title
@@ -76,6 +76,7 @@ def coverage_text(board: Leaderboard, entry: Entry) -> str:
 
 
 def caveat_lines(board: Leaderboard) -> list[str]:
+    own_judges = dict.fromkeys(entry.side.judged_by_itself(board.info) for entry in board.entries if entry.n)
     lines: dict[Caveat, str | None] = {
         "race": t(
             "This was a race, not a planned comparison: the leader was picked on these same questions, so its "
@@ -89,7 +90,13 @@ def caveat_lines(board: Leaderboard) -> list[str]:
         ),
         "builtin_judge": builtin_judge_line(),
         "self_judged": t(
-            "The judge, {judge}, also wrote some variants' answers, and may favour them.", judge=board.info.judge
+            "The judge, {judge}, also wrote some variants' answers, and may favour them.",
+            judge=" + ".join(filter(None, own_judges)),
+        ),
+        "unweighted": unweighted_line(board.unweighted),
+        "indirect": t(
+            "Each variant was set against {baseline} only, so the others' order among themselves is indirect.",
+            baseline=board.info.baseline,
         ),
     }
     return [line for caveat in board.caveats if (line := lines[caveat])]
