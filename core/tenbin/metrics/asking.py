@@ -1,5 +1,6 @@
 """What the judges that are language models share: the request, the reading of a grade, and their description."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,10 +9,10 @@ from pydantic import JsonValue
 from tenbin.config import BUILTIN, Judge
 from tenbin.config.rubric import SCALES, YES_NO, ScaleName
 from tenbin.errors import InputError
-from tenbin.metrics.briefing import WORDS
+from tenbin.metrics.briefing import WORDS, unspaced
 from tenbin.models.address import check_chat_model
-from tenbin.models.chat import Request, Unreadable
-from tenbin.models.replies import object_schema
+from tenbin.models.chat import Reply, Request, Unreadable
+from tenbin.models.replies import object_schema, read_object
 from tenbin.text import Language, fold
 
 
@@ -51,6 +52,15 @@ def grade_schema(scale: ScaleName) -> dict[str, JsonValue]:
 def grade_format(scale: ScaleName, language: Language) -> str:
     low, high, _ = SCALES[scale]
     return WORDS[language]["yes-no" if scale == "yes-no" else "format"].format(low=low, high=high)
+
+
+def read_verdict(reply: Reply, key: str, material: str) -> dict[str, Any]:
+    """The judge's own JSON object: not one that it quotes, amid prose, from the `material` that it judges."""
+    verdict, text = read_object(reply, key), reply.text.strip()
+    amid_prose = not (text.startswith("{") and text.endswith("}"))
+    if amid_prose and unspaced(json.dumps(verdict, ensure_ascii=False)) in unspaced(material):
+        raise Unreadable("The reply only quotes a verdict from the text under judgement: {text}", text=text[:200])
+    return verdict
 
 
 def read_grade(verdict: object, scale: ScaleName) -> tuple[int, str]:

@@ -79,5 +79,9 @@ def worked_examples(examples: Sequence[Example], shows: Iterable[Shown], languag
     return paragraphs(WORDS[language]["examples"], *blocks) if blocks else ""
 
 
+def unspaced(text: str) -> str:
+    return "".join(text.split())
+
+
 def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(part.strip() for part in parts if part)

@@ -12,13 +12,14 @@ from tenbin.metrics.asking import (
     grade_schema,
     judge_request,
     read_grade,
+    read_verdict,
     require_language_model,
 )
 from tenbin.metrics.base import Case, all_of, needs_of
 from tenbin.metrics.briefing import WORDS, fence, paragraphs, shown_texts, worked_examples
 from tenbin.models.chat import Reply
 from tenbin.models.gateway import Gateway
-from tenbin.models.replies import object_schema, read_object
+from tenbin.models.replies import object_schema
 from tenbin.records import MetricInfo, Record, Score
 from tenbin.text import LANGUAGES, Language, language_of
 
@@ -134,9 +135,9 @@ class ChecklistMetric:
 
         def read(reply: Reply) -> list[Vote]:
             if self._checklist.combined:
-                verdicts = list(map(read_object(reply, next(iter(ballot))).get, ballot))
+                verdicts = list(map(read_verdict(reply, next(iter(ballot)), material).get, ballot))
             else:
-                verdicts = [read_object(reply, "score")]
+                verdicts = [read_verdict(reply, "score", material)]
             grades = (read_grade(verdict, "yes-no") for verdict in verdicts)
             return [Vote(met=grade == 1, reason=reason) for grade, reason in grades]
 

@@ -6,6 +6,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from tenbin.config import Judge
 from tenbin.config.judges import GEvalJudge
@@ -16,6 +17,7 @@ from tenbin.metrics.asking import (
     grade_schema,
     judge_request,
     read_grade,
+    read_verdict,
     require_language_model,
 )
 from tenbin.metrics.base import Case, needs_of
@@ -82,7 +84,7 @@ class GEvalMetric:
         request = judge_request(
             self._judge, _instructions(geval, steps, language), material, _SCHEMA, top_logprobs=geval.top_logprobs
         )
-        return await gateway.chat(request, _read_score, geval.name)
+        return await gateway.chat(request, partial(_read_score, material), geval.name)
 
 
 def score_probabilities(tokens: Sequence[Token], stated: int) -> dict[int, float]:
@@ -103,8 +105,8 @@ def score_probabilities(tokens: Sequence[Token], stated: int) -> dict[int, float
     return {grade: masses[grade] / total for grade in sorted(masses)}
 
 
-def _read_score(reply: Reply) -> Score:
-    stated, reason = read_grade(read_object(reply, "score"), "1-5")
+def _read_score(material: str, reply: Reply) -> Score:
+    stated, reason = read_grade(read_verdict(reply, "score", material), "1-5")
     chances = score_probabilities(reply.tokens or (), stated)
     return Score(
         value=round(math.fsum(grade * chance for grade, chance in chances.items()), 9) if chances else stated,

@@ -1,17 +1,18 @@
 """An answer against the baseline's, shown in both orders: 1 for a win, 0 for a loss and 0.5 otherwise."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from tenbin.config import Judge
 from tenbin.config.judges import PairwiseJudge
 from tenbin.config.rubric import Shown
 from tenbin.errors import InputError
-from tenbin.metrics.asking import described, judge_request, require_language_model
+from tenbin.metrics.asking import described, judge_request, read_verdict, require_language_model
 from tenbin.metrics.base import Case, all_of, needs_of
 from tenbin.metrics.briefing import WORDS, fence, paragraphs, shown_texts
 from tenbin.models.chat import Reply, Unreadable
 from tenbin.models.gateway import Gateway
-from tenbin.models.replies import object_schema, read_object
+from tenbin.models.replies import object_schema
 from tenbin.records import MetricInfo, Score
 from tenbin.text import LANGUAGES, Language, language_of
 
@@ -91,7 +92,7 @@ class PairwiseMetric:
             first, second = (case, baseline) if position == 1 else (baseline, case)
             material = fence(paired_texts(first, second, self._shows, language))
             request = judge_request(self._judge, self._instructions[language], material, _SCHEMA)
-            winner, reason = await gateway.chat(request, _read_preference, self.info.name)
+            winner, reason = await gateway.chat(request, partial(_read_preference, material), self.info.name)
             return "tie" if winner == 0 else "variant" if winner == position else "baseline", reason
 
         orders = list(enumerate(await all_of(map(ask, (1, 2))), 1))
@@ -110,8 +111,8 @@ class PairwiseMetric:
         )
 
 
-def _read_preference(reply: Reply) -> tuple[int, str]:
-    verdict = read_object(reply, "winner")
+def _read_preference(material: str, reply: Reply) -> tuple[int, str]:
+    verdict = read_verdict(reply, "winner", material)
     winner = str(verdict["winner"]).strip().removeprefix("answer_").removesuffix(".0")
     if winner not in ("0", "1", "2"):
         raise Unreadable("The winner {winner} is not 1, 2 or 0.", winner=winner[:40])

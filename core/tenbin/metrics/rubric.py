@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from tenbin.config import Judge, parse_yaml, render, template_names
@@ -13,13 +13,13 @@ from tenbin.metrics.asking import (
     grade_schema,
     judge_request,
     read_grade,
+    read_verdict,
     require_language_model,
 )
 from tenbin.metrics.base import Case
 from tenbin.metrics.briefing import WORDS, fence, paragraphs, shown_texts, worked_examples
 from tenbin.models.chat import Reply
 from tenbin.models.gateway import Gateway
-from tenbin.models.replies import read_object
 from tenbin.records import MetricInfo, Need, Score
 from tenbin.text import LANGUAGES, Language, fold, language_of
 
@@ -77,10 +77,10 @@ class RubricMetric:
         texts = shown_texts(case, rubric.shows, language)
         material = _fill(rubric.prompt, texts) if rubric.prompt else fence(texts)
         request = judge_request(self._judge, self._instructions[language], material, self._schema)
-        return await gateway.chat(request, self._read, self.info.name)
+        return await gateway.chat(request, partial(self._read, fence(texts)), self.info.name)
 
-    def _read(self, reply: Reply) -> Score:
-        grade, reason = read_grade(read_object(reply, "score"), self._scale)
+    def _read(self, judged: str, reply: Reply) -> Score:
+        grade, reason = read_grade(read_verdict(reply, "score", judged), self._scale)
         return Score(value=grade, reason=reason)
 
 

@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue
 
 from tenbin.config import Config, parse_yaml
 from tenbin.config.rubric import Shown
-from tenbin.metrics.asking import judge_request
+from tenbin.metrics.asking import judge_request, read_verdict
 from tenbin.metrics.base import Case, Metric, all_of
 from tenbin.metrics.briefing import WORDS, fence, paragraphs, shown_texts
 from tenbin.metrics.library.entry import NO_CLAIM, Choice, Entry, not_applicable
@@ -71,12 +71,13 @@ async def _check(
     # A key for each item, since a model miscounts a list.
     verdict: JsonValue = {"type": "string", "enum": list(_VERDICTS)}
     schema = object_schema("verdicts", **dict.fromkeys(numbers, verdict))
-    request = judge_request(choice.judge, instructions, fence({**texts, "items": listed}), schema)
-    return await gateway.chat(request, partial(_read_verdicts, numbers), choice.name)
+    material = fence({**texts, "items": listed})
+    request = judge_request(choice.judge, instructions, material, schema)
+    return await gateway.chat(request, partial(_read_verdicts, numbers, material), choice.name)
 
 
-def _read_verdicts(numbers: Sequence[str], reply: Reply) -> list[str]:
-    found = read_object(reply, numbers[0])
+def _read_verdicts(numbers: Sequence[str], material: str, reply: Reply) -> list[str]:
+    found = read_verdict(reply, numbers[0], material)
     words = [fold(str(found.get(number))).strip(" .。") for number in numbers]
     verdicts = [_SPELLINGS.get(word, word) for word in words]
     if not set(verdicts) <= set(_VERDICTS):

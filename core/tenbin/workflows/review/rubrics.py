@@ -6,7 +6,7 @@ from typing import cast
 from pydantic import JsonValue
 
 from tenbin.metrics import criterion_results, guideline
-from tenbin.metrics.briefing import fence
+from tenbin.metrics.briefing import fence, unspaced
 from tenbin.records import MetricInfo, Score
 from tenbin.store.labels import Item, Task
 from tenbin.text import Language
@@ -48,10 +48,10 @@ def task_guideline(info: MetricInfo, task: Task, language: Language) -> str:
 
 def example_test(info: MetricInfo) -> Callable[[Item], bool]:
     """Whether the judge's instructions quote an item. One typed by hand may be spaced otherwise, or omit a text."""
-    examples = [_unspaced(part) for text in _texts(info.definition) for part in text.split('\n{"reason"')[:-1]]
+    examples = [unspaced(part) for text in _texts(info.definition) for part in text.split('\n{"reason"')[:-1]]
 
     def quoted(texts: dict[str, str]) -> bool:
-        fenced = {name: _unspaced(fence({name: text})) for name, text in texts.items()}
+        fenced = {name: unspaced(fence({name: text})) for name, text in texts.items()}
         judged = fenced.get("answer") or fenced["contexts"]
         return any(
             judged in example and all(fenced[name] in example for name in fenced if f"</{name}>" in example)
@@ -59,10 +59,6 @@ def example_test(info: MetricInfo) -> Callable[[Item], bool]:
         )
 
     return lambda item: bool(examples) and any(quoted(item.texts | side) for side in item.sides or [{}])
-
-
-def _unspaced(text: str) -> str:
-    return "".join(text.split())
 
 
 def _texts(value: JsonValue) -> Iterator[str]:
