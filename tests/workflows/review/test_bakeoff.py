@@ -90,6 +90,15 @@ def test_a_budget_that_runs_out_names_no_judge(store, endpoint, cli):
     assert "No judge is named" in result.stdout
 
 
+def test_a_panel_takes_part_beside_its_members(store, endpoint):
+    labelled(store, 4, {"name": "answer_correctness", "model": [DEAR, CHEAP]})
+    result = tenbin.bake_off(write(repeats=1))
+    costs = {each.contestant.name.removesuffix(" · current"): each.cost for each in result.standings}
+    assert costs.pop(f"{DEAR} + {CHEAP}") == pytest.approx(costs[DEAR] + costs[CHEAP])
+    assert (costs.keys(), result.choice.contestant.name) == ({DEAR, CHEAP}, f"{CHEAP} · current")
+    assert len(tenbin.bake_off(write(models=[CHEAP], repeats=1)).standings) == 1
+
+
 def test_a_judge_that_gives_no_verdicts_is_not_chosen_for_being_cheap(store, endpoint):
     labelled(store, 4)
     endpoint.script = lambda seen: "No idea." if "Be brief" in seen.body["messages"][0]["content"] else None

@@ -45,12 +45,17 @@ def line_up(run: Run, info: MetricInfo, bake_off: BakeOff) -> list[Contestant]:
         raise InputError("`forms` and `votes` are for checklists. Add a wording with `type: checklist`.")
     shapes = [shape for name, definition in wordings.items() for shape in _shapes(name, definition, bake_off)]
     items: dict[str, Choice | Definition] = {}
-    for model in bake_off.models or info.judges:
-        if model == BUILTIN:
+    models = bake_off.models or info.judges
+    benches = [[model] for model in models]
+    if len(info.judges) > 1 and set(info.judges) <= set(models):
+        benches.append(list(info.judges))  # the panel in use is the judge to beat
+    for bench in benches:
+        title = " + ".join(bench)
+        if BUILTIN in bench:
             use = str(info.definition.get("use", info.name))
-            items[model] = Choice(name=info.name, use=use, model=[model], pass_mark=info.pass_mark)
+            items[title] = Choice(name=info.name, use=use, model=bench, pass_mark=info.pass_mark)
         else:
-            items |= {f"{model} · {name}": _changed(shape, name, model=[model]) for name, shape in shapes}
+            items |= {f"{title} · {name}": _changed(shape, name, model=bench) for name, shape in shapes}
     if len(items) > MOST_CONTESTANTS:
         raise InputError("{count} judges are too many: the limit is {limit}.", count=len(items), limit=MOST_CONTESTANTS)
     judges = {name: run.spec.experiment.judge.model_copy(update={"metrics": [item]}) for name, item in items.items()}
