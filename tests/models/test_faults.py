@@ -7,6 +7,9 @@ import pytest
 from aiohttp import web
 
 import tenbin
+from tenbin.errors import ModelError, RunStopped, SetupError
+from tenbin.models.failures import Transient, classify
+from tenbin.models.wire import Change, changes_demanded
 from tenbin.store import list_runs, load_cells
 from tests.endpoint import DROP, HANG, Endpoint, completion, failure, verdict
 from tests.experiments import MODEL, write_experiment
@@ -25,10 +28,12 @@ def outcomes(store, run):
         lambda: web.Response(status=502, text="<html>Bad gateway</html>"),
         lambda: web.Response(text="<html>Sign in</html>"),
         lambda: web.json_response({"choices": []}),
+        lambda: completion("val", "error"),
+        lambda: web.Response(headers={"X-Garbled": "x" * 10_000}),
         lambda: HANG,
         lambda: DROP,
     ],
-    ids=["429", "500", "502 page", "200 page", "no choice", "time-out", "dropped"],
+    ids=["429", "500", "502 page", "200 page", "no choice", "broken off", "garbled", "time-out", "dropped"],
 )
 def test_passing_faults_are_retried(endpoint, store, fault):
     Path("tenbin.toml").write_text("[endpoints.openai]\ntimeout = 0.5")
@@ -60,6 +65,7 @@ def test_a_server_that_is_down_stops_the_run(cli, monkeypatch):
         (lambda: web.json_response([{"error": {"message": "API key not valid."}}], status=400), "was refused", 2),
         (lambda: failure(404, "The model does not exist", code="model_not_found"), "does not know the model", 2),
         (lambda: failure(429, "You exceeded your current quota", code="insufficient_quota"), "quota", 1),
+        (lambda: failure(200, "Insufficient credits", code=402), "quota", 1),
     ],
 )
 def test_a_fault_that_every_call_would_meet_stops_the_run_at_once(endpoint, cli, store, fault, message, exit_code):
@@ -69,6 +75,31 @@ def test_a_fault_that_every_call_would_meet_stops_the_run_at_once(endpoint, cli,
     assert result.output.count(message) == 1
     assert len(endpoint.requests) <= 32
     assert list_runs(store)[0].state == "stopped"
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "kind", "words"),
+    [
+        (429, '"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"', RunStopped, "quota"),
+        (429, '"quotaId": "GenerateRequestsPerMinutePerProjectPerModel-FreeTier"', Transient, "429"),
+        (429, '"code": "billing_not_active"', RunStopped, "quota"),
+        (400, "You have reached your specified API usage limits.", RunStopped, "quota"),
+        (400, "API key expired.", SetupError, "key"),
+        (400, "The chatCompletion operation does not work with the specified model, ada.", SetupError, "model"),
+        (429, "Request too large for gpt-4o on tokens per min (TPM): Limit 30000", ModelError, "too long"),
+        (429, "Too many tokens, please wait before trying again.", Transient, "429"),
+        (403, "gpt-4o requires moderation on OpenAI. Your input was flagged.", ModelError, "content filter"),
+    ],
+)
+def test_providers_own_errors_are_understood(status, body, kind, words):
+    error = classify("m", "KEY", status, {}, body, "")
+    assert type(error) is kind
+    assert words in str(error)
+
+
+def test_a_model_with_no_system_role_is_recognised_on_gemini():
+    body = {"messages": [{"role": "system"}]}
+    assert changes_demanded(body, "Developer instruction is not enabled for models/gemma-3") == {Change.NO_SYSTEM}
 
 
 @pytest.mark.parametrize(
@@ -146,6 +177,7 @@ def test_a_cut_answer_is_judged_only_where_the_variant_set_the_limit(endpoint, s
     [
         (lambda: failure(400, "The response was filtered.", code="content_filter", param="prompt"), "content filter"),
         (lambda: completion(None, "content_filter"), "content filter"),
+        (lambda: completion("value", "content_filter: RECITATION"), "content filter"),
         (lambda: failure(400, "Too many for max_tokens.", code="context_length_exceeded"), "too long"),
     ],
 )
@@ -160,12 +192,11 @@ def test_a_filter_or_an_overflow_costs_one_row(endpoint, store, fault, cause):
 @pytest.mark.parametrize("status", [200, 400, 401, 404, 500])
 def test_a_key_that_the_server_echoes_goes_nowhere(endpoint, cli, store, status):
     Path("tenbin.toml").write_text("[endpoints.openai]\nretries = 0")
-    endpoint.script = lambda seen: (
-        str(seen.headers) if status == 200 else failure(status, seen.headers["authorization"])
-    )
+    key = os.environ["OPENAI_API_KEY"]
+    endpoint.script = lambda seen: str(seen.headers) if status == 200 else failure(status, f"{key}, {key[:-1]}...")
     shown = cli("run", write_experiment(1)).output + cli("export", "rules", "--format", "jsonl").output
     stored = [store.rows(f"FROM {table}") for (table,) in store.rows("SHOW TABLES")]
-    assert os.environ["OPENAI_API_KEY"] not in f"{shown} {stored}"
+    assert key[:-1] not in f"{shown} {stored}"
 
 
 @pytest.mark.parametrize(

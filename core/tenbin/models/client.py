@@ -3,18 +3,21 @@
 import asyncio
 import json
 import os
+import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+import aiohttp
 import httpx2
 import openai
 
-from tenbin.errors import SetupError
+from tenbin.errors import ModelError, SetupError
 from tenbin.models.address import Address
 from tenbin.models.failures import Transient, classify
 
 _ENTRA_SCOPE = "https://cognitiveservices.azure.com/.default"
 _SHORTEST_SECRET = 12  # below this a key is a placeholder such as "ollama", which may be a word of a reply
+_LONG_WORD = re.compile(rf"[\w-]{{{_SHORTEST_SECRET},}}", re.ASCII)
 
 
 class Client:
@@ -35,21 +38,39 @@ class Client:
         try:
             response = await self._sdk.post(path, body=body, cast_to=httpx2.Response)
         except openai.APIStatusError as error:
-            text = self._redact(error.response.text, shortest=4)
-            detail = error.body.get("message") if isinstance(error.body, dict) else None
-            detail = " ".join((self._redact(str(detail), shortest=4) if detail else text).split())[:300]
-            setting = "Entra ID" if self._address.config.entra_id else self._address.key_variable or "api_key_env"
-            raise classify(model, setting, error.status_code, error.response.headers, text, detail) from None
-        except openai.APIConnectionError as error:
-            cause = self._redact(str(error.__cause__ or error), shortest=4)
+            raise self._failure(model, error.status_code, error.response, error.body) from None
+        except (openai.APIConnectionError, aiohttp.ClientError) as error:  # the SDK lets a garbled reply's through
+            cause = self._scrub(str(error.__cause__ or error))
             raise Transient("The connection to {host} failed: {cause}", host=self._address.host, cause=cause) from None
         try:
-            return dict(json.loads(self._redact(response.text, shortest=_SHORTEST_SECRET)))
+            reply = dict(json.loads(self._redact(response.text, shortest=_SHORTEST_SECRET)))
         except (ValueError, TypeError):
             raise Transient("{host} sent a reply that is not JSON.", host=self._address.host) from None
+        # A proxy that has sent its 200 already gives the provider's status in the body.
+        if isinstance(problem := reply.get("error"), dict) and problem.get("code") in range(400, 600):
+            raise self._failure(model, problem["code"], response, problem)
+        return reply
 
     async def close(self) -> None:
         await self._sdk.close()
+
+    def _failure(self, model: str, status: int, response: httpx2.Response, problem: object) -> ModelError:
+        match problem:
+            case {"message": str(detail)} | [{"error": {"message": str(detail)}}]:  # Gemini sends a list
+                pass
+            case _:
+                detail = response.text
+        setting = "Entra ID" if self._address.config.entra_id else self._address.key_variable or "api_key_env"
+        return classify(model, setting, status, response.headers, self._scrub(response.text), self._scrub(detail)[:300])
+
+    def _scrub(self, error: str) -> str:
+        """On one line, without the key or a long part of it: a server may quote it cut short or escaped."""
+
+        def hidden(word: re.Match[str]) -> str:
+            ends = word[0][:_SHORTEST_SECRET], word[0][-_SHORTEST_SECRET:]
+            return "[key]" if any(end in (self._secret or "") for end in ends) else word[0]
+
+        return " ".join(_LONG_WORD.sub(hidden, self._redact(error, shortest=4)).split())
 
     def _redact(self, text: str, shortest: int) -> str:
         return text.replace(self._secret, "[key]") if self._secret and len(self._secret) >= shortest else text

@@ -8,14 +8,21 @@ from email.utils import parsedate_to_datetime
 
 from tenbin.errors import ModelError, RunStopped, SetupError
 
-_BAD_KEY = re.compile(r"api[ _]key not valid|(invalid|incorrect|pass a valid)[ _]api[ _]key", re.I)
-_NO_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|credit balance is too low", re.I)
-_NO_MODEL = re.compile(
-    r"model_not_found|DeploymentNotFound|(unknown|invalid)[ _]model|model \S+ (is |was )?(not found|does not exist)",
+_BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid|expired)|(invalid|incorrect|pass a valid)[ _]api[ _]key", re.I)
+_NO_QUOTA = re.compile(
+    r"insufficient_quota|billing_(hard_limit|not_active)"  # OpenAI
+    r"|credit balance is too low|reached your specified|spend_limit_reached"  # Anthropic
+    r"|PerDayPerProject",  # Gemini
     re.I,
 )
-_FILTERED = re.compile(r"content_filter|content_policy|ResponsibleAIPolicy", re.I)
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens", re.I)
+_NO_MODEL = re.compile(
+    r"model_not_found|DeploymentNotFound|(unknown|invalid)[ _]model|model \S+ (is |was )?(not found|does not exist)"
+    r"|does not work with the specified model",
+    re.I,
+)
+_FILTERED = re.compile(r"content_filter|content_policy|ResponsibleAIPolicy|(input|prompt) was flagged", re.I)
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens|input token count", re.I)
+_NEVER_FITS = "Request too large"  # a 429 for one request that exceeds a whole minute's tokens
 
 
 class Transient(ModelError):
@@ -53,7 +60,7 @@ def classify(
     # The server's words are left out here, as they often quote part of the key.
     if status == 401 or _BAD_KEY.search(body):
         return SetupError("The key for {model} was refused. Check {setting}.", model=name, setting=key_setting)
-    if passing := passing_failure(name, status, headers, detail):
+    if _NEVER_FITS not in body and (passing := passing_failure(name, status, headers, detail)):
         return passing
     if status in (404, 405) or status < 400 or _NO_MODEL.search(body):
         return SetupError(
@@ -64,7 +71,7 @@ def classify(
         )
     if _FILTERED.search(body):
         return filtered()
-    if _TOO_LONG.search(body):
+    if _NEVER_FITS in body or _TOO_LONG.search(body):
         return ModelError("The prompt is too long for {model}: {detail}", model=name, detail=detail)
     if status == 403 and "logprobs" not in body:
         return SetupError(

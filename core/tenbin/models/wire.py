@@ -6,10 +6,15 @@ from enum import StrEnum
 from typing import Any
 
 from tenbin.models.chat import Reply, Request, Token
-from tenbin.models.failures import filtered
+from tenbin.models.failures import Transient, filtered
 from tenbin.text import well_formed
 
 _IMPOSSIBLE = -9999.0  # OpenAI's log-probability for it; other servers send null or -Infinity
+
+# Values of finish_reason. Compatible servers add their own to OpenAI's.
+_BLOCKED = ("content_filter", "safety", "recitation", "prohibited_content", "blocklist")
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+_CUT_OFF = ("length", "model_length", "max_tokens")
 
 
 class Change(StrEnum):
@@ -67,6 +72,7 @@ def changes_demanded(body: dict[str, Any], complaint: str) -> set[Change]:
         return set()
     format_type = body.get("response_format", {}).get("type")
     format_words = r"response.format|json.?(schema|object|mode)|structured.output"
+    system_words = r"role\b.{0,40}system|system.{0,3} (role|message)|developer instruction"
     remedies = [
         (Change.NO_TEMPERATURE, "temperature" in body, "temperature"),
         (Change.NO_SEED, "seed" in body, r"\bseed\b"),
@@ -75,7 +81,7 @@ def changes_demanded(body: dict[str, Any], complaint: str) -> set[Change]:
         (Change.NO_LOGPROBS, "logprobs" in body, "logprobs"),
         (Change.JSON_MODE, format_type == "json_schema", format_words),
         (Change.NO_FORMAT, format_type == "json_object", format_words),
-        (Change.NO_SYSTEM, body["messages"][0]["role"] == "system", r"role\b.{0,40}system|system.{0,3} (role|message)"),
+        (Change.NO_SYSTEM, body["messages"][0]["role"] == "system", system_words),
     ]
     return {change for change, sent, words in remedies if sent and re.search(words, complaint, re.I)}
 
@@ -87,8 +93,11 @@ def _alternative(token: dict[str, Any]) -> tuple[str, float]:
 def read_reply(completion: dict[str, Any]) -> Reply:
     """Raises LookupError, TypeError or ValueError on anything but a completion."""
     choice = well_formed(completion["choices"][0])
-    if choice.get("finish_reason") == "content_filter":
+    finish = (choice.get("finish_reason") or "").lower()
+    if finish.startswith(_BLOCKED):
         raise filtered()
+    if finish.startswith(_BROKEN_OFF):
+        raise Transient("The server broke off its reply ({reason}).", reason=finish)
     content = choice["message"].get("content") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part["type"] == "text")
@@ -101,7 +110,7 @@ def read_reply(completion: dict[str, Any]) -> Reply:
     )
     return Reply(
         text=content,
-        cut_off=choice.get("finish_reason") == "length",
+        cut_off=finish in _CUT_OFF,
         refusal=choice["message"].get("refusal") or None,
         tokens=tokens or None,
     )
