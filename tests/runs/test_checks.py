@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tenbin.runs import plan_file
@@ -60,6 +62,16 @@ def test_a_missing_key_is_named_before_anything_is_stored(cli, store):
     assert result.exit_code == 2
     assert "OPENAI_API_KEY" in result.stderr
     assert not store.path.exists()
+
+
+def test_evidence_that_a_document_no_longer_holds_is_pointed_out():
+    Path("pay.md").write_text("Pay day is the **25th**.")
+    questions = [
+        {"id": day, "question": f"{day}?", "source": "pay", "evidence": f"the {day}"} for day in ("25th", "1st")
+    ]
+    file = write_experiment(questions=questions, documents="pay.md", variants={"A": {}}, judge={"metrics": ["hit"]})
+    (warning,) = plan_file(file).warnings
+    assert "1 of the questions, such as 1st" in str(warning)
 
 
 def test_varying_a_search_with_no_documents_is_pointed_out():

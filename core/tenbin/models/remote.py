@@ -76,7 +76,7 @@ class Remote:
     async def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         def read(response: dict[str, Any]) -> list[list[float]]:
             rows = sorted(response["data"], key=lambda row: row.get("index", 0))
-            return [row["embedding"] for row, _ in zip(rows, texts, strict=True)]
+            return [list(map(float, row["embedding"])) for row, _ in zip(rows, texts, strict=True)]
 
         body = {"model": model.partition(":")[2], "input": list(texts), "encoding_format": "float"}
         vectors, _ = await self._retrier.call(lambda: self._pay(model, "embedding", body, 0, read))

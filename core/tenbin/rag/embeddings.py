@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tenbin.digest import digest
+from tenbin.errors import SetupError
 from tenbin.models.encoders import Embedder
 from tenbin.records import Progress
 from tenbin.store import Store
@@ -17,6 +19,15 @@ _SAVE_EVERY = 256  # texts: the most that an interruption loses
 
 def _key(embedder: Embedder, query: bool, text: str) -> str:
     return digest(embedder.identity, query, text)
+
+
+def check_one_model(*vectors: NDArray[np.float32]) -> None:
+    """A server may have been restarted with another model under the name that the cache knows."""
+    if len({len(vector) for vector in vectors}) > 1:
+        raise SetupError(
+            "The embedding model's vectors differ in size from those stored under its name. "
+            "If another model has taken its place, give that model or its endpoint a new name."
+        )
 
 
 def not_embedded(store: Store, embedder: Embedder, texts: Iterable[str], *, query: bool) -> list[str]:
@@ -48,9 +59,11 @@ def embed_windows(
             wanted = {part: text for key in batch for part, text in cut[key].items() if part not in vectors}
             rows = embedder.embed(list(wanted.values()), query=query) if wanted else ()
             fresh = dict(zip(wanted, rows, strict=True))
+            check_one_model(*islice(vectors.values(), 1), *fresh.values())
             save_vectors(store, batch, fresh)
             windows |= batch
             vectors |= fresh
         if new:
             progress("Embedding", len(new), len(new))
+    check_one_model(*vectors.values())
     return [np.stack([vectors[part] for part in windows[key]]) for key in keys]

@@ -14,7 +14,7 @@ from tenbin.models.encoders import Embedder
 from tenbin.rag.bm25 import Bm25
 from tenbin.rag.chroma import Neighbours
 from tenbin.rag.chunk import chunk_document, searchable
-from tenbin.rag.embeddings import embed_windows
+from tenbin.rag.embeddings import check_one_model, embed_windows
 from tenbin.rag.fuse import Scores
 from tenbin.rag.tokenize import tokenize
 from tenbin.records import Document, Passage, Progress
@@ -39,6 +39,7 @@ class VectorIndex:
 
     def candidates(self, queries: NDArray[np.float32], count: int) -> list[NDArray[np.intp]]:
         """For each query the nearest `count` chunks, or all that there are."""
+        check_one_model(queries[0], self._vectors[0])
         most = int(self._counts.max())
         for windows in sorted({min(most, _MOST_WINDOWS_FETCHED), most}):
             owners = [self._owners[rows] for rows in self._neighbours.nearest(queries, count * windows)]

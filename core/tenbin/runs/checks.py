@@ -9,7 +9,7 @@ from tenbin.ingest import parse_passages, standard_column
 from tenbin.metrics import Metric, unmet_need
 from tenbin.metrics.scoring import NOT_APPLICABLE
 from tenbin.models.address import check_chat_model, is_remote
-from tenbin.rag.gold import SourceNames
+from tenbin.rag.gold import Gold, SourceNames
 from tenbin.records import Document, Question
 from tenbin.runs.answering import gives_answer, gives_passages
 from tenbin.text import column_key
@@ -190,6 +190,19 @@ def warnings_about(
                     count=len(missing),
                     documents=name,
                     source=missing[0],
+                )
+            )
+        # Evidence may stand in a figure, which is read only once the run has begun.
+        if not any(variant.figure_reader for variant in own) and (
+            stray := list(filter(Gold(documents).lacks_evidence, questions))
+        ):
+            found.append(
+                InputError(
+                    "The evidence of {count} of the questions, such as {id}, is not in {documents}. "
+                    "Their retrieval hits are unknown.",
+                    count=len(stray),
+                    id=stray[0].id,
+                    documents=name,
                 )
             )
     return found
