@@ -32,7 +32,8 @@ def test_every_missing_score_has_its_cause_unless_it_does_not_apply(store):
 def test_rows_come_in_order_and_end_where_a_race_dropped_the_variant(store, monkeypatch):
     monkeypatch.setattr(export, "_BATCH", 4)
     scores = {"A": [[PENDING] * 2, [1, 1], [PENDING] * 2], "B": [[5, 5]] * 3}
-    rows = export_rows(store, stored_run(store, scores, race=True, dropped={"A": 1}))
+    rows = list(export_rows(store, stored_run(store, scores, race=True, dropped={"A": 1})))
+    assert {(row["variant"], row["partial"]) for row in rows} == {("A", True), ("B", False)}
     assert " ".join(f"{row['variant']}{row['id']}{row['repeat']}" for row in rows) == (
         "Aq10 Aq11 Bq00 Bq01 Bq10 Bq11 Bq20 Bq21"
     )

@@ -2,8 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 
 import tenbin
+from tenbin.errors import SetupError
 from tenbin.store import find_run, list_runs, load_cells, load_questions
 from tests.endpoint import failure, verdict
 from tests.experiments import MODEL, rows, write_experiment
@@ -142,6 +144,14 @@ def test_documents_are_searched_with_a_paid_embedding_model_once(endpoint, store
     assert len(embedded) == len(set(embedded)) == 4
     assert len(endpoint.judged) == 1
 
+    # Another model under the same name, met first by a question and then by a document.
+    endpoint.script = lambda seen: web.json_response({"data": [{"embedding": [1, 0]} for _ in seen.body["input"]]})
+    Path("questions.jsonl").write_text('{"question": "And the otter?", "reference": "fish"}')
+    for added in ("", " It sleeps."):
+        Path("docs/koala.md").write_text(Path("docs/koala.md").read_text() + added)
+        with pytest.raises(SetupError, match="differ in size"):
+            tenbin.run(file)
+
 
 def test_a_race_drops_the_clearly_worse_variants(endpoint, cli, store):
     variants = {
@@ -154,6 +164,7 @@ def test_a_race_drops_the_clearly_worse_variants(endpoint, cli, store):
     assert run.answered == run.planned == 120
     assert "partial" in result.stdout
     assert "not a planned comparison" in result.stdout
+    assert "compare rules good bad" in result.stdout
 
 
 def test_it_runs_inside_an_event_loop_as_in_a_notebook(endpoint):

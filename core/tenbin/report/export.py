@@ -70,7 +70,7 @@ def _row(run: Run, question: Question, cell: Cell) -> dict[str, Any]:
         "details": {name: score.details for name, score in cell.scores.items() if score.details},
         "category": question.category,
         "usage": dict(cell.answer.usage),
-    }
+    } | ({"partial": cell.variant in run.dropped} if run.spec.experiment.race else {})
 
 
 def _criteria(metric: MetricInfo, cell: Cell) -> dict[str, bool | None]:
@@ -91,7 +91,8 @@ def _error(cell: Cell) -> str | None:
 def _columns(run: Run) -> Columns:
     by_metric = {f"{key}.{metric.name}": kind for key, kind in _BY_METRIC.items() for metric in run.spec.metrics}
     by_metric |= {f"criteria.{metric.name}.{name}": bool for metric in run.spec.metrics for name in metric.criteria}
-    return _PLAIN | by_metric | {"contexts": str} | {f"usage.{name}": kind for name, kind in _USAGE.items()}
+    race = {"partial": bool} if run.spec.experiment.race else {}
+    return _PLAIN | race | by_metric | {"contexts": str} | {f"usage.{name}": kind for name, kind in _USAGE.items()}
 
 
 def _spread(row: dict[str, Any]) -> dict[str, Any]:

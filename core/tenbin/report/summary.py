@@ -19,7 +19,7 @@ _WIDEST = 120  # columns
 
 
 def run_summary(store: Store, run: Run) -> str:
-    names = list(run.spec.variants)
+    names = sorted(run.spec.variants, key=run.dropped.__contains__)
     lines = [
         f"{run.experiment}, run {run.id}: {run.spec.size:,} questions, "
         f"{run.calls:,} calls, cost {format_cost(run.cost)}",
