@@ -81,7 +81,7 @@ def test_from_upload_through_run_and_compare_to_the_report(store, endpoint, dash
     page.wait_for_timeout(1000)  # for the run to see the request before its calls come back
     answering.set()
     page.get_by_role("button", name="Resume the run").click()
-    page.get_by_role("button", name="Go on").click()
+    page.get_by_role("button", name="Continue").click()
     expect(page.locator(".tb-headline")).to_contain_text("B is better")
     expect(page.get_by_role("button", name="Stop")).to_have_count(0)  # the page reruns once when the run ends
     settle(page)

@@ -17,6 +17,6 @@ def test_a_background_run_is_stopped_and_resumed_and_lands_on_its_verdict(store,
 
     endpoint.latency = 0
     resume.click()
-    page.get_by_role("button", name="Go on").click()
+    page.get_by_role("button", name="Continue").click()
     expect(page.locator(".tb-sentence")).to_contain_text("100.0% against 50.0% on 16 questions")
     expect(page.get_by_role("progressbar")).to_have_count(0)

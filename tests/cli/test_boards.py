@@ -9,7 +9,7 @@ def test_leaderboard_prints_the_ranking_and_the_effects(cli, store):
     stored_run(store, scores, variants={}, sweep={"seed": [1, 2, 3]})
     text = " ".join(cli("leaderboard", "demo").stdout.split())
     assert "1 seed=2 100.0% (73.5% to 100.0%) 5.00 $0.0010 the best 12 questions" in text
-    assert "- seed=3 - - - unscored" in text
+    assert "- seed=3 - - - no score" in text
     assert "Seed: 1 → 2 +100.0 pt" in text
     figures = json.loads(cli("leaderboard", "demo", "--json").stdout)
     assert (figures["contenders"], figures["caveats"]) == (["seed=2"], ["incomplete"])

@@ -15,7 +15,7 @@ def new_token(cli, *arguments):
 def test_links_are_made_listed_and_revoked_and_only_hashes_are_kept(cli, store):
     assert "no address yet" in cli("links", "new", "viewer").stderr
     for url in ("host:8501", "http://[", "https://host/?a=1"):
-        assert "no address of a dashboard" in cli("links", "new", "viewer", "--url", url).stderr
+        assert "not the address of a dashboard" in cli("links", "new", "viewer", "--url", url).stderr
     viewer = new_token(cli, "viewer", "--url", "https://host/tenbin/")
     rater = new_token(cli, "rater", "--name", "サポート　窓口")
     assert len(viewer) >= 43
@@ -46,7 +46,7 @@ def test_a_link_expires(cli, store, monkeypatch):
     ("settings", "options", "problem"),
     [
         ("", ["--address", "0.0.0.0"], "would show nothing"),
-        ("", ["--share", "--url", "host"], "no address of a dashboard"),
+        ("", ["--share", "--url", "host"], "not the address of a dashboard"),
         ("[access]", ["--share"], "links do not work"),
         ('[access]\nviewers = ["example.com"]', [], "neither name@example.com nor @example.com"),
         ('[access]\nviewers = ["*@example.com"]', [], "neither name@example.com nor @example.com"),

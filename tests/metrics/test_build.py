@@ -23,7 +23,7 @@ LIST = {"name": "list", "type": "checklist", "criteria": ["Kind?"]}
         (TONE | {"type": "rubrik"}, "nearest is 'rubric'"),
         ({"name": "tone", "criteria": "x"}, "needs a `type`"),
         (TONE | {"model": "builtin"}, "needs a language model.*`judge.model`"),
-        (TONE | {"model": "gpt-4o"}, "is no model"),
+        (TONE | {"model": "gpt-4o"}, "is not a model"),
         (TONE | {"model": ["openai:a", "openai:a"]}, "listed twice"),
         (TONE | {"pass_mark": 80}, "between 1 and 5"),
         (TONE | {"levels": {7: "x"}}, "off the scale"),
@@ -38,7 +38,7 @@ LIST = {"name": "list", "type": "checklist", "criteria": ["Kind?"]}
         ({"name": "p", "type": "pairwise", "baseline": "a"}, "nearest is 'A'"),
         ({"name": "h", "use": "hit", "kk": 3}, "nearest is 'k'"),
         ({"name": "hit", "model": "openai:a"}, "has no judge"),
-        ({"name": "t", "use": "tone", "options": {"model": "local:any"}}, "is no option"),
+        ({"name": "t", "use": "tone", "options": {"model": "local:any"}}, "is not an option"),
         ("missing.yaml", "Cannot read"),
     ],
 )

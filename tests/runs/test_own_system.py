@@ -102,7 +102,7 @@ def test_a_bad_reply_leaves_its_row_unscored_after_passing_faults_are_retried(en
         ({"body": {"q": "{{question}}", "hint": "{{reference}}"}}, "show the model the answer"),
         ({"body": {"q": "fixed"}}, "never uses"),
         ({"url": "http://{{question}}/"}, "url"),
-        ({"answer": "$.data["}, "no JMESPath"),
+        ({"answer": "$.data["}, "not a JMESPath"),
     ],
 )
 def test_a_wrong_set_up_is_refused(endpoint, system, cli, change, message):

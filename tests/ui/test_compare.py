@@ -27,7 +27,7 @@ def test_the_verdict_comes_with_its_figures_and_the_url_names_the_view(visit, st
     assert "new is better than old: its pass rate is 83.3% against 16.7% on 12 questions" in text
     assert "+66.7 pt" in text
     assert "Target: a mean of 4 missed met" in text
-    assert "Left out for want of a score: 1 of 13 questions." in text
+    assert "Left out as they have no score: 1 of 13 questions." in text
     assert "Answers left out 0 1 unscored" in text
     assert app.query_params == {"run": run.id, "a": "old", "b": "new", "metric": "answer_correctness"}
     _, outcomes, scores = charts(app)

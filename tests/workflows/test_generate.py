@@ -161,7 +161,7 @@ def test_dropped_drafts_are_counted_and_replaced(store, endpoint):
 @pytest.mark.parametrize(
     ("script", "lines", "drafted", "reason"),
     [
-        (lambda seen: draft(seen, evidence="Not there."), 30, most_drafts(5), "bound"),
+        (lambda seen: draft(seen, evidence="Not there."), 30, most_drafts(5), "limit of 25"),
         (lambda seen: "Gladly!", 30, 9, "failed 9 times"),
         (writer, 2, 2, "nothing more"),
     ],
@@ -198,7 +198,7 @@ def test_the_file_is_a_sound_dataset_that_runs(cli, endpoint, language, suffix):
     ("arguments", "message"),
     [
         (["docs"], "Missing option '--model'"),
-        (["docs", "--model", "gpt-4o"], "is no model"),
+        (["docs", "--model", "gpt-4o"], "is not a model"),
         (["docs", "--model", MODEL, "-o", "mine.csv"], "mine.csv exists"),
         (["docs", "--model", MODEL, "-o", "mine.csv", "--force", "--existing", "mine.csv"], "would lose"),
         (["docs", "--model", MODEL, "-o", "q.doc"], "which format"),

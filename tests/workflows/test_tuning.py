@@ -183,7 +183,7 @@ def test_a_proposer_that_gives_nothing_is_no_verdict(endpoint, cli):
     endpoint.script = lambda seen: "I would rather not."
     result = cli("tune", "rules", "A", "--proposals", 1)
     assert result.exit_code == 1
-    assert "is unfinished. No proposal could be had from openai:gpt-4o-mini" in result.stdout
+    assert "is unfinished. No proposal came from openai:gpt-4o-mini" in result.stdout
 
 
 def test_japanese_failures_are_fenced_and_a_plain_prompt_is_written_out(endpoint, store):
@@ -217,7 +217,7 @@ def test_other_metrics_come_along_and_those_that_no_prompt_changes_are_refused(e
         ("Q", {}, "nothing to learn from"),
         ("A", {"metric": "retrieval_correctness"}, "cannot be tuned on retrieval_correctness"),
         ("A", {"proposals": 0}, "1 to 20"),
-        ("A", {"model": "gpt-4o"}, "is no model"),
+        ("A", {"model": "gpt-4o"}, "is not a model"),
     ]:
         with pytest.raises(InputError, match=message):
             tenbin.tune("rules", name, **options)

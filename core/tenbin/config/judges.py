@@ -52,7 +52,7 @@ class Choice(Named):
     def _options_hide_no_key(self) -> Self:
         # A model named in here would escape the checks on `model`.
         if hidden := sorted(self.options.keys() & Named.model_fields.keys()):
-            raise invalid(InputError("`{key}` is no option. Write it beside `name`.", key=hidden[0]))
+            raise invalid(InputError("`{key}` is not an option. Write it beside `name`.", key=hidden[0]))
         return self
 
     @classmethod

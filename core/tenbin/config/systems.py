@@ -32,7 +32,7 @@ class HttpSystem(Pacing):
             try:
                 jmespath.compile(path)
             except jmespath.exceptions.JMESPathError:
-                raise invalid(InputError("'{path}' is no JMESPath, such as data.answer.", path=path)) from None
+                raise invalid(InputError("'{path}' is not a JMESPath, such as data.answer.", path=path)) from None
         return path
 
     @model_validator(mode="after")

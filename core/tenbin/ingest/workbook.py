@@ -88,7 +88,7 @@ def read_grid(path: Path, expected: set[str], required: set[str]) -> Iterator[Nu
     for row, column in sheet.failed:
         if row > header and column in sheet.rows[row] and column_key(names.get(column, "")) in expected:
             raise InputError(
-                "{path}, sheet '{sheet}', cell {cell}: Excel shows the error {value}. Mend the formula, empty the"
+                "{path}, sheet '{sheet}', cell {cell}: Excel shows the error {value}. Fix the formula, empty the"
                 " cell or, if that is its text, type an apostrophe before it.",
                 path=path,
                 sheet=sheet.name,

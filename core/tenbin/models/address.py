@@ -24,7 +24,7 @@ def check_chat_model(model: str) -> None:
     """A paid model is never implied, so a bare name is refused."""
     if not all(model.partition(":")):
         raise InputError(
-            "'{model}' is no model. Write openai:NAME, azure:DEPLOYMENT, local:NAME or ENDPOINT:NAME.", model=model
+            "'{model}' is not a model. Write openai:NAME, azure:DEPLOYMENT, local:NAME or ENDPOINT:NAME.", model=model
         )
 
 

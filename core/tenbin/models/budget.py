@@ -45,7 +45,7 @@ class Budget:
                     break
                 if not self._reserved:
                     raise BudgetSpent(
-                        "Stopped before the budget of ${cap}, with ${spent} spent. Run again to go on.",
+                        "Stopped before the budget of ${cap}, with ${spent} spent. Run again to resume.",
                         cap=f"{self._cap:g}",
                         spent=f"{self._spent:.4g}",
                     )

@@ -56,7 +56,7 @@ def classify(
 ) -> ModelError:
     """The error for an HTTP status. `body` is the whole reply and `detail` its message, both free of keys."""
     if status == 402 or _NO_QUOTA.search(body):
-        return RunStopped("The quota for {model} is used up. Add credit, then run again to go on.", model=name)
+        return RunStopped("The quota for {model} is used up. Add credit, then run again to resume.", model=name)
     # The server's words are left out here, as they often quote part of the key.
     if status == 401 or _BAD_KEY.search(body):
         return SetupError("The key for {model} was refused. Check {setting}.", model=name, setting=key_setting)

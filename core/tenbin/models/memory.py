@@ -78,5 +78,5 @@ class Memory:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), _COMMIT_EVERY)
             if self._keep and flag.exists():  # an estimate goes by a stopped run's name, but is not that run
-                self._stop.set(RunStopped("Stopped on request. Run again to go on."))
+                self._stop.set(RunStopped("Stopped on request. Run again to resume."))
             await self.commit()

@@ -104,7 +104,7 @@ class Retrier:
         self._given_up += spent
         too_long = (failure.retry_after or 0) > _LONGEST_WAIT
         if too_long or (spent and self._given_up >= _GIVEN_UP_WHEN_DOWN):
-            self._stop.set(RunStopped("The server is not available: {cause} Run again to go on.", cause=failure))
+            self._stop.set(RunStopped("The server is not available: {cause} Run again to resume.", cause=failure))
             self._stop.check()
         if spent:
             raise ModelError("{cause} (tried {count} times)", cause=failure, count=count)

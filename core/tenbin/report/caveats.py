@@ -17,7 +17,7 @@ def incomplete_line(run: Run) -> str | None:
         return None
     if run.state == "finished":
         return t(
-            "Run {run} is incomplete: {unscored:,} of its scores could not be had. Running it again retries them.",
+            "Run {run} is incomplete: {unscored:,} of its scores are missing. Running it again retries them.",
             run=run.id,
             unscored=run.unscored,
         )

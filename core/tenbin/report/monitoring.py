@@ -74,7 +74,7 @@ def watch_summary(watch: Watch) -> str:
     if watch.unscored:
         cause = without_paths(max(watch.unscored, key=watch.unscored.__getitem__))
         count = sum(watch.unscored.values())
-        lines.append(t("Unscored, and to be tried again: {n:,}. The commonest cause: {cause}", n=count, cause=cause))
+        lines.append(t("Unscored, and to be tried again: {n:,}. The most common cause: {cause}", n=count, cause=cause))
     if watch.stopped:
         lines.append(t("Waiting for the next time: {n:,}. {cause}", n=watch.waiting, cause=explain(watch.stopped)))
     lines += [

@@ -60,7 +60,7 @@ def verdict_html(comparison: Comparison, decision: Decision | None) -> Markup:
         gauge={"start": start, "point": point, "end": end},
         small_print=[
             metric_line(comparison.info),
-            unpaired and t("Left out for want of a score: {n:,} of {total:,} questions.", n=unpaired, total=total),
+            unpaired and t("Left out as they have no score: {n:,} of {total:,} questions.", n=unpaired, total=total),
             *duel_lines(comparison.findings),
             questions_needed_line(comparison),
         ],

@@ -73,7 +73,7 @@ def detail_lines(outcome: Outcome) -> list[str]:
         gap = t("{n:g} points", n=seen.gap * 100) if is_share(seen.info) else f"{seen.gap:.2g}"
         lines.append(
             t(
-                "Showing a true gain of {gap} takes about {needed:,} untouched questions, "
+                "Detecting a true gain of {gap} takes about {needed:,} untouched questions, "
                 "or {total:,} in the dataset (80% power).",
                 gap=gap,
                 needed=needed,

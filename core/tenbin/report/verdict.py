@@ -84,11 +84,11 @@ def questions_needed_line(comparison: Comparison) -> str | None:
     gap = t("{n:g} points", n=comparison.gap * 100) if is_share(comparison.info) else f"{comparison.gap:.2g}"
     if needed <= comparison.n and comparison.planned:
         return t(
-            "A true gap of {gap} would probably have shown: that takes about {needed:,} questions (80% power).",
+            "A true gap of {gap} would probably have been detected: that takes about {needed:,} questions (80% power).",
             gap=gap,
             needed=needed,
         )
-    return t("Showing a true gap of {gap} takes about {needed:,} questions (80% power).", gap=gap, needed=needed)
+    return t("Detecting a true gap of {gap} takes about {needed:,} questions (80% power).", gap=gap, needed=needed)
 
 
 def _difference_lines(comparison: Comparison) -> list[str]:

@@ -90,7 +90,7 @@ class Answerer:
 
 def _read_system(reply: SystemReply) -> tuple[str, Passages | None, Usage]:
     if reply.answer is None or isinstance(reply.answer, dict):
-        raise ModelError("The system's answer is no text: {text}", text=as_text(reply.answer)[:200])
+        raise ModelError("The system's answer is not text: {text}", text=as_text(reply.answer)[:200])
     try:
         return as_text(reply.answer), parse_passages(reply.contexts), Usage(latency=reply.latency)
     except InputError as error:

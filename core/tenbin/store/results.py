@@ -135,7 +135,7 @@ def load_cells(
 
 
 def unscored_causes(store: Store, run: Run, limit: int) -> list[tuple[str, int]]:
-    """The commonest causes, each with its number of scores."""
+    """The most common causes, each with its number of scores."""
     return store.rows(
         """SELECT reason, count(*) AS n FROM scores WHERE run = ? AND status = 'unscored'
            GROUP BY reason ORDER BY n DESC, reason LIMIT ?""",

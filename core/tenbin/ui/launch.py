@@ -48,7 +48,7 @@ def confirm_resume(store: Store, run: Run) -> None:
     st.text(t("{done:,} of {total:,} answers are in.", done=run.answered, total=run.planned))
     if run.unscored:
         st.text(t("Scores to try again: {count:,}", count=run.unscored))
-    if confirm_start(store, plan, t("Go on"), partial(resume_in_background, store, run), fresh=run.spec.fresh):
+    if confirm_start(store, plan, t("Continue"), partial(resume_in_background, store, run), fresh=run.spec.fresh):
         close_dialog()
 
 

@@ -60,7 +60,7 @@ def ranking(board: Leaderboard) -> None:
 def effects(board: Leaderboard) -> None:
     if not board.effects:
         empty_state(
-            t("No setting to weigh"),
+            t("No setting to compare"),
             t("Run an experiment that sweeps a setting, such as the chunk size, over two or more values."),
             ":material/tune:",
         )
@@ -83,7 +83,7 @@ def tradeoff(board: Leaderboard) -> None:
     default = "latency" if costs == {0} and expenses(board, "latency") else "cost"
     for_choice, for_line = st.columns([1, 3], vertical_alignment="center")
     with for_choice:
-        chosen = pick(t("Set against"), "against", titles, default, label_visibility="collapsed")
+        chosen = pick(t("Horizontal axis"), "against", titles, default, label_visibility="collapsed")
     expense: Expense = "cost" if chosen == "cost" else "latency"
     if line := bargain_line(board, expense):
         for_line.text(line)

@@ -153,7 +153,7 @@ def alerts(view: View) -> None:
 
 def footer(view: View) -> None:
     def confirm() -> None:
-        st.text(t("The records, scores and alerts of '{name}' will be gone for good.", name=view.monitor.name))
+        st.text(t("The records, scores and alerts of '{name}' will be deleted permanently.", name=view.monitor.name))
         if st.button(t("Delete"), type="primary", key="delete-now"):
             remove_monitor(view.store, view.monitor.name)
             close_dialog()

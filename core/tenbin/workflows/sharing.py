@@ -39,7 +39,7 @@ def create_link(
 
 def checked_url(url: str) -> str:
     if not _DASHBOARD_URL.fullmatch(url):
-        raise InputError("'{url}' is no address of a dashboard, such as https://tenbin.example.com.", url=url)
+        raise InputError("'{url}' is not the address of a dashboard, such as https://tenbin.example.com.", url=url)
     return url.rstrip("/")
 
 

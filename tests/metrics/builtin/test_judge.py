@@ -74,7 +74,7 @@ def test_each_level_has_its_meaning():
 def test_the_reason_names_the_evidence_in_the_language_of_the_question():
     assert (
         score("answer_correctness", PER_DIEM, "3,100円", "三千六百円").reason
-        == "正解は「3100円」ですが、回答は「3600円」としています。"
+        == "模範解答は「3100円」ですが、回答は「3600円」としています。"
     )
     assert (
         '"10 days" where the reference has "6 days"' in score("answer_correctness", SICK, "Six days", "Ten days").reason

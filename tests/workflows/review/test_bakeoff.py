@@ -87,7 +87,7 @@ def test_a_budget_that_runs_out_names_no_judge(store, endpoint, cli):
     labelled(store, 4)
     result = cli("bakeoff", write(models=[DEAR]), "--budget", 0)
     assert result.exit_code == 1
-    assert "No judge is named" in result.stdout
+    assert "No judge is recommended" in result.stdout
 
 
 def test_a_panel_takes_part_beside_its_members(store, endpoint):
@@ -113,7 +113,7 @@ def test_a_bake_off_that_makes_no_sense_is_refused_before_any_call(store, endpoi
     for keys, message in [
         ({"votes": [3]}, "are for checklists"),
         ({"modles": [DEAR]}, "nearest is 'models'"),
-        ({"wordings": {"more": {"shows": ["answer", "contexts"]}}}, "no more than the raters"),
+        ({"wordings": {"more": {"shows": ["answer", "contexts"]}}}, "only what the raters saw"),
         ({"wordings": {"list": CHECKLIST}, "votes": [2]}, "must be odd"),
     ]:
         result = cli("bakeoff", write(**keys))

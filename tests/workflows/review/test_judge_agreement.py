@@ -31,7 +31,7 @@ def test_the_figures_of_a_small_review(store, cli):
     figures = json.loads(cli("agreement", "demo", "--json").stdout)
     assert figures["alpha"]["value"] == 1
     assert figures["disagreements"][0]["judge"] == {"label": "5", "reason": "It earns 5."}
-    assert "False passes: 2" in cli("agreement", "demo").stdout
+    assert "False passes (2)" in cli("agreement", "demo").stdout
 
 
 def test_an_even_split_counts_half_each_way_and_an_undefined_kappa_says_so(store, cli):

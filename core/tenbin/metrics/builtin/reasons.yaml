@@ -3,28 +3,28 @@
 # answer_correctness
 found:
   en: 'The answer gives what the reference requires ({found}): "{said}"'
-  ja: 正解に必要な内容（{found}）が回答に含まれています：「{said}」
+  ja: 模範解答に必要な内容（{found}）が回答に含まれています：「{said}」
 paraphrased:
   en: 'The answer is close to the reference "{expected}", though it does not have these words: {missing}.'
-  ja: 回答は正解「{expected}」に近い内容です。ただし、次の語はそのままの形では含まれていません：{missing}
+  ja: 回答は模範解答「{expected}」に近い内容です。ただし、次の語はそのままの形では含まれていません：{missing}
 agrees:
   en: The answer comes to the same yes or no as the reference, "{expected}".
-  ja: 回答の結論は、正解「{expected}」と一致しています。
+  ja: 回答の結論は、模範解答「{expected}」と一致しています。
 among_others:
   en: The answer gives the expected "{expected}", beside other values such as "{said}".
-  ja: 回答には正解の「{expected}」が含まれていますが、「{said}」など別の値も並んでいます。
+  ja: 回答には模範解答の「{expected}」が含まれていますが、「{said}」など別の値も並んでいます。
 partly_found:
   en: 'The answer has part of the reference ({found}) but lacks: {missing}.'
-  ja: 回答には正解の一部（{found}）しかなく、次の内容がありません：{missing}
+  ja: 回答には模範解答の一部（{found}）しかなく、次の内容がありません：{missing}
 not_found:
   en: The answer does not give the expected "{expected}".
-  ja: 正解の「{expected}」が回答に見当たりません。
+  ja: 模範解答の「{expected}」が回答に見当たりません。
 incomplete:
   en: The answer gives "{found}" but leaves out "{expected}".
   ja: 回答には「{found}」がありますが、「{expected}」が抜けています。
 other_value:
   en: The answer has "{said}" where the reference has "{expected}".
-  ja: 正解は「{expected}」ですが、回答は「{said}」としています。
+  ja: 模範解答は「{expected}」ですが、回答は「{said}」としています。
 other_subject:
   en: The answer is about "{said}", not "{expected}".
   ja: 回答は「{expected}」ではなく「{said}」について述べています。
@@ -36,7 +36,7 @@ opposite:
   ja: 回答は「{expected}」と逆のことを述べています：「{said}」
 no_stance:
   en: The answer says neither yes nor no to the question; the reference is "{expected}".
-  ja: 回答は質問に「はい」とも「いいえ」とも答えていません。正解は「{expected}」です。
+  ja: 回答は質問に「はい」とも「いいえ」とも答えていません。模範解答は「{expected}」です。
 hedged:
   en: 'The answer does not settle on one value: "{said}".'
   ja: 回答が一つの値に定まっていません：「{said}」
@@ -45,7 +45,7 @@ pasted:
   ja: 回答は文書を長く貼り付けているだけで、「{expected}」を答えとして示していません。
 declined:
   en: The answer declines, but the question has an answer, "{expected}".
-  ja: 回答を控えていますが、この質問には「{expected}」という正解があります。
+  ja: 回答を控えていますが、この質問には「{expected}」という模範解答があります。
 empty:
   en: The answer is empty.
   ja: 回答が空です。
@@ -62,19 +62,19 @@ guessed:
 # retrieval_correctness
 retrieved:
   en: 'The retrieved text supports "{expected}": "{said}"'
-  ja: 検索結果に「{expected}」の根拠があります：「{said}」
+  ja: 参照した文章に「{expected}」の根拠があります：「{said}」
 partly_retrieved:
   en: The retrieved text holds "{found}" but not "{expected}".
-  ja: 検索結果に「{found}」はありますが、「{expected}」がありません。
+  ja: 参照した文章に「{found}」はありますが、「{expected}」がありません。
 retrieved_elsewhere:
   en: 'The retrieved text has "{expected}" only about something else: "{said}"'
-  ja: 検索結果の「{expected}」は、別の事柄についての記述です：「{said}」
+  ja: 参照した文章の「{expected}」は、別の事柄についての記述です：「{said}」
 not_retrieved:
   en: The retrieved text gives no support for "{expected}".
-  ja: 検索結果に「{expected}」の根拠が見当たりません。
+  ja: 参照した文章に「{expected}」の根拠が見当たりません。
 nothing_retrieved:
   en: No text was retrieved.
-  ja: 検索結果がありません。
+  ja: 参照した文章がありません。
 
 # faithfulness
 no_claim:
@@ -82,19 +82,19 @@ no_claim:
   ja: 回答には、根拠を必要とする主張がありません。
 supported:
   en: 'The retrieved text supports the answer, for example: "{expected}"'
-  ja: 回答は検索結果に裏付けられています。例：「{expected}」
+  ja: 回答は参照した文章に裏付けられています。例：「{expected}」
 mostly_supported:
   en: 'The retrieved text supports the answer on the whole. These words are not in it: {missing}.'
-  ja: 回答はおおむね検索結果に裏付けられています。検索結果にない語：{missing}
+  ja: 回答はおおむね参照した文章に裏付けられています。参照した文章にない語：{missing}
 unsupported:
   en: 'The retrieved text does not support "{said}". It lacks: {missing}.'
-  ja: 「{said}」の根拠が検索結果にありません。見当たらない語：{missing}
+  ja: 「{said}」の根拠が参照した文章にありません。見当たらない語：{missing}
 unsupported_value:
   en: The answer gives "{said}", which is not in the retrieved text.
-  ja: 回答の「{said}」は検索結果にありません。
+  ja: 回答の「{said}」は参照した文章にありません。
 misquoted:
   en: The answer has "{said}" where the retrieved text has "{expected}".
-  ja: 検索結果では「{expected}」ですが、回答は「{said}」としています。
+  ja: 参照した文章では「{expected}」ですが、回答は「{said}」としています。
 contradicted:
   en: 'The answer says "{said}", but the retrieved text says "{expected}".'
-  ja: 回答は「{said}」としていますが、検索結果には「{expected}」とあります。
+  ja: 回答は「{said}」としていますが、参照した文章には「{expected}」とあります。

@@ -56,7 +56,7 @@ def standing_title(entry: Entry) -> str:
         "finalist": t("still in the race"),
         "alone": "",
         "partial": t("partial"),
-        "unscored": t("unscored"),
+        "unscored": t("no score"),
         "not_applicable": t("not applicable"),
     }[entry.standing]
 

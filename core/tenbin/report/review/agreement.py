@@ -57,8 +57,8 @@ def figure_rows(found: Agreement) -> Rows:
         rows.append([t("Within one grade"), figure_text(found.within_one)])
     rows.append([t("Spearman's ρ"), figure_text(found.spearman, ".3f")])
     if not preference:
-        passed = t("False passes: {n:g}. Share of people's fails", n=found.false_passes)
-        failed = t("False fails: {n:g}. Share of people's passes", n=found.false_fails)
+        passed = t("False passes ({n:g}), of what people failed", n=found.false_passes)
+        failed = t("False fails ({n:g}), of what people passed", n=found.false_fails)
         rows += [[passed, figure_text(found.false_pass_rate)], [failed, figure_text(found.false_fail_rate)]]
     alpha = figure_text(found.alpha, ".3f") if found.shared else t("needs two raters on an item")
     return [*rows, [t("Ceiling: Krippendorff's α among raters"), alpha]]
@@ -93,7 +93,15 @@ def confusion_rows(found: Agreement) -> Rows:
 
 def standing_rows(result: "BakeOffResult") -> Rows:
     rows = [
-        [t("Judge"), t("Accuracy"), "κ", t("False passes / fails"), t("Stable"), t("Per 1,000"), t("Against the best")]
+        [
+            t("Judge"),
+            t("Accuracy"),
+            "κ",
+            t("False passes / fails"),
+            t("Stability"),
+            t("Cost per 1,000"),
+            t("Against the best"),
+        ]
     ]
     for each in result.standings:
         found = each.agreement
@@ -132,7 +140,7 @@ def choice_lines(result: "BakeOffResult") -> list[str]:
     """The recommendation, and then what qualifies it."""
     best, choice = result.best, result.choice
     if result.stopped:
-        return [t("No judge is named, because the bake-off is incomplete."), explain(result.stopped)]
+        return [t("No judge is recommended, because the bake-off is incomplete."), explain(result.stopped)]
     failures = [
         t(
             "{name} gave no verdict on {n:,}: {cause}",
@@ -144,7 +152,7 @@ def choice_lines(result: "BakeOffResult") -> list[str]:
         if each.agreement.unscored
     ]
     if not (best and choice and choice.behind):
-        return [t("No judge gave enough verdicts to be named."), *failures]
+        return [t("No judge gave enough verdicts to be recommended."), *failures]
     names = {"name": choice.contestant.name, "best": best.contestant.name, "n": choice.agreement.n}
     if choice is best:
         lines = [t("Use {name}: it agrees best on {n:,} labelled answers, and no cheaper judge keeps up.", **names)]
@@ -162,5 +170,5 @@ def choice_lines(result: "BakeOffResult") -> list[str]:
     if choice.agreement.n < FEW:
         lines.insert(1, t("That is too few to rely on."))
     if any(each.cost is None and each.eligible for each in result.standings):
-        lines.append(t("A judge without a price counts as the dearest. Add its price to tenbin.toml."))
+        lines.append(t("A judge without a price counts as the most expensive. Add its price to tenbin.toml."))
     return [*lines, *failures]

@@ -37,7 +37,9 @@ def question_list(store: Store, comparison: Comparison) -> None:
             st.button(t("Clear the filters"), "clear", on_click=set_url, kwargs=cleared, type="tertiary")
         page = rows[paginate(len(rows), _CARDS_A_PAGE)]
     if not page:
-        empty_state(t("No question matches"), t("Clear the filters, or search for less."), ":material/search_off:")
+        empty_state(
+            t("No question matches"), t("Clear the filters, or use fewer search words."), ":material/search_off:"
+        )
         return
     editing = can_edit()
     for row, card in zip(page, cards_html(store, comparison, page, notes), strict=True):

@@ -63,7 +63,7 @@ def _confirm(store: Store, order: Order) -> None:
         st.warning(plain(reuse_line(uses)), icon=":material/warning:")
     paid = show_cost(store, order.models, partial(estimate_tuning, store, order), key=tuning.id)
     budget = ask_budget() if paid else None
-    label = t("Go on") if tuning.updated else t("Start tuning")
+    label = t("Continue") if tuning.updated else t("Start tuning")
     if st.button(label, type="primary", icon=":material/play_arrow:", key="start"):
         with st.spinner(t("Starting…")):
             start_within_limits(store, settings, order.models, budget, partial(tune_in_background, store, order))

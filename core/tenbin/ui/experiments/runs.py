@@ -102,7 +102,7 @@ def _delete(store: Store, run: Run) -> None:
     st.text(run_label(run))
     st.text(
         t(
-            "Its answers ({count:,}), scores, notes and decisions go for good. "
+            "Its answers ({count:,}), scores, notes and decisions are deleted permanently. "
             "Cached replies and people's labels stay.",
             count=run.answered,
         )

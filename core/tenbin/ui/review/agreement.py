@@ -93,9 +93,7 @@ def raters(found: Agreement) -> None:
 
 def disagreements(store: Store, run: Run, found: Agreement) -> None:
     if not found.disagreements:
-        empty_state(
-            t("No disagreements"), t("The judge gave the raters' verdict on every item."), ":material/task_alt:"
-        )
+        empty_state(t("No disagreements"), t("The judge agreed with the raters on every item."), ":material/task_alt:")
         return
     definition = latest_definition(store, run, found.info.name) if can_edit() else None
     taught = example_origins(definition) if definition else set()

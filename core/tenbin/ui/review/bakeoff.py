@@ -71,7 +71,9 @@ def _form(store: Store, run: Run, info: MetricInfo) -> BakeOff:
         if info.criteria or "checklist" in text:
             forms = {"split": t("One call for each criterion"), "combined": t("One call for all")}
             with st.container(horizontal=True):
-                keys["forms"] = st.multiselect(t("Forms"), forms, forms, format_func=forms.__getitem__, key="forms")
+                keys["forms"] = st.multiselect(
+                    t("How to ask"), forms, forms, format_func=forms.__getitem__, key="forms"
+                )
                 keys["votes"] = st.multiselect(t("Votes"), [1, 3, 5], [1], key="votes")
         with st.container(horizontal=True):
             keys["repeats"] = st.number_input(t("Repeats, to show stability"), 1, 10, 2, key="repeats")

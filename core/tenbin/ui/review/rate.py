@@ -51,7 +51,7 @@ def _sign_in(reviews: dict[str, Review]) -> None:
         st.text(t("You grade one item at a time, without seeing which system wrote it or what anyone else said."))
         chosen = pick(t("Review"), "review", {key: _title(review) for key, review in reviews.items()})
         with st.form("sign-in", border=False):
-            hint = t("Use the same name later to go on where you stopped.")
+            hint = t("Use the same name later to resume where you stopped.")
             known = vouched_name()
             name = st.text_input(t("Your name"), known or "", LONGEST_NAME, "name", disabled=bool(known))
             if not known:
@@ -101,7 +101,7 @@ def _work(store: Store, review: Review, rater: str) -> None:
             go(next((i for i in range(index + 1, len(cards)) if not (mending and done[i])), None))
 
     _controls(card, own.get(card.item), submit, (lambda: go(index - 1)) if index else None)
-    st.caption(t("Item {number:,}. Number keys grade and go on. Each label is saved at once.", number=index + 1))
+    st.caption(t("Item {number:,}. Number keys grade and advance. Each label is saved at once.", number=index + 1))
 
 
 def _controls(

@@ -163,7 +163,7 @@ class Drafting:
             return ModelError("Stopped, because the model failed {count} times in a row.", count=self._failing)
         if self._result.drafted >= most_drafts(self._result.wanted):
             return ModelError(
-                "Stopped at the bound of {count} drafts. A stronger model would have fewer dropped.",
+                "Stopped at the limit of {count} drafts. A stronger model would have fewer dropped.",
                 count=self._result.drafted,
             )
         return None if last_round else ModelError("The documents hold nothing more to ask about.")

@@ -94,7 +94,7 @@ class BakeOffResult:
 
     @property
     def choice(self) -> Standing | None:
-        """The cheapest that is not shown to be worse than the best. An unknown price counts as the dearest."""
+        """The cheapest that is not shown to be worse than the best. An unknown price counts as the most expensive."""
         close = [each for each in self.standings if each.eligible and each.behind and each.behind.verdict != "a"]
         return min(close, key=lambda each: math.inf if each.cost is None else each.cost, default=None)
 

@@ -37,7 +37,9 @@ class Contestant:
 def line_up(run: Run, info: MetricInfo, bake_off: BakeOff) -> list[Contestant]:
     own = definition_of(run, info.name)
     if own is None or own.type == "pairwise":
-        raise InputError("A bake-off needs a rubric, a checklist or G-Eval, and {metric} is none.", metric=info.name)
+        raise InputError(
+            "A bake-off needs a rubric, a checklist or G-Eval, and {metric} is none of these.", metric=info.name
+        )
     if CURRENT in bake_off.wordings:
         raise InputError("The wording '{name}' is the metric's own, and always takes part. Rename yours.", name=CURRENT)
     wordings = {CURRENT: own} | {name: _reworded(own, name, keys) for name, keys in bake_off.wordings.items()}
@@ -79,7 +81,7 @@ def _reworded(own: Definition, name: str, wording: str | dict[str, Any]) -> Defi
         keys = {key: value for key, value in keys.items() if key not in ("levels", "examples", "pass_mark")}
     definition = read_definition(keys | wording | {"name": own.name}, f"wordings.{name}")
     if definition.type == "pairwise" or not set(definition.shows) <= set(own.shows):
-        raise InputError("The wording '{name}' must be shown no more than the raters were.", name=name)
+        raise InputError("The wording '{name}' may show the judge only what the raters saw.", name=name)
     return definition
 
 

@@ -83,7 +83,7 @@ def import_labels(
         try:
             if (item := index.item_of(row)) is None and not skip_unmatched:
                 raise InputError(
-                    "run {run} has no such answer that {metric} applies to. Mend the row, or skip unmatched rows.",
+                    "run {run} has no such answer that {metric} applies to. Fix the row, or skip unmatched rows.",
                     run=found.id,
                     metric=info.name,
                 )
@@ -128,7 +128,7 @@ def _column(table: Table, name: str) -> str:
 
 def _label_columns(table: Table, chosen: Sequence[str], author: str | None) -> list[str]:
     if len(chosen) > 1 and author:
-        raise InputError("The labels of '{name}' stand in one column. Choose just that one.", name=author)
+        raise InputError("The labels of '{name}' must be in one column. Choose just that one.", name=author)
     if chosen:
         return [_column(table, name) for name in chosen]
     if not (column := column_named(table, _NAMES["label"])):

@@ -12,14 +12,14 @@ from tenbin.workflows.review.rating import Card, deal, label_of, open_cards
 
 # The columns in their order, each with its Japanese heading. A sheet is read in either language.
 HEADINGS = {
-    "history": "会話履歴",
+    "history": "これまでの会話",
     "question": "質問",
     "reference": "模範解答",
-    "contexts": "資料",
+    "contexts": "参照した文章",
     "answer": "回答",
-    "contexts 1": "資料1",
+    "contexts 1": "参照した文章1",
     "answer 1": "回答1",
-    "contexts 2": "資料2",
+    "contexts 2": "参照した文章2",
     "answer 2": "回答2",
     "task": "評価項目",
     "label": "評価",

@@ -133,7 +133,7 @@ class _Stages:
         self._progress("Proposing", 1, 1)
         if all(proposal.dropped == "failed" for proposal in proposals):
             raise RunStopped(
-                "No proposal could be had from {model}. Try again, or choose another model to propose. {cause}",
+                "No proposal came from {model}. Try again, or choose another model to propose. {cause}",
                 model=self._tuning.model,
                 cause=proposals[0].detail,
             )
@@ -151,7 +151,7 @@ class _Stages:
         doubtful = leader == self._tuning.variant and race.unscored > race.answered / 10 and not retrying
         if leader is None or doubtful:
             raise RunStopped(
-                "Too few answers of the race could be scored to choose a winner. Going on retries them; "
+                "Too few answers of the race could be scored to choose a winner. Resuming retries them; "
                 "run {run} has the causes.",
                 run=race.id,
             )
@@ -193,7 +193,7 @@ class _Stages:
         if needed and needed >= left.budget:
             raise RunStopped(
                 "Confirming a winner needs about ${needed} kept back, and the budget has ${left} left. "
-                "Go on with a larger budget: nothing is paid for twice.",
+                "Resume with a larger budget: nothing is paid for twice.",
                 needed=f"{needed:.3g}",
                 left=f"{left.budget:.3g}",
             )
@@ -210,7 +210,7 @@ class _Stages:
         """A stage's own message would name only its share."""
         return RunStopped(
             "The budget of ${cap} does not cover the tuning and its confirmation; ${spent} is spent. "
-            "Go on with a larger budget: nothing is paid for twice.",
+            "Resume with a larger budget: nothing is paid for twice.",
             cap=f"{self._limits.budget:g}",
             spent=f"{self._spent():.3g}",
         )

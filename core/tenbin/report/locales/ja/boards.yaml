@@ -37,13 +37,13 @@
 "better": "優れる"
 "worse": "劣る"
 "undecided": "判定保留"
-"No setting to weigh": "効果を測れる設定がありません"
+"No setting to compare": "効果を測れる設定がありません"
 "Run an experiment that sweeps a setting, such as the chunk size, over two or more values.": "チャンクサイズなどの設定を 2 つ以上の値でスイープする実験を実行してください。"
 "Each change is measured on the same questions with the other settings held equal, then averaged over them. The intervals are widened so that all of them hold together 95% of the time.": "ほかの設定をそろえて同じ質問で比べ、その差を平均しています。信頼区間は、すべての区間を合わせた信頼水準が 95% になるよう広げています。"
 "A race drops weak variants early, so these changes are hints and decide nothing.": "レースでは弱いバリアントを途中で打ち切るため、これらの変化は参考値で、優劣の根拠にはなりません。"
 
 # Quality against cost
-"Set against": "横軸"
+"Horizontal axis": "横軸"
 "Of those drawn that could be the best, {name} is the cheapest: {value} an answer.": "図中で最良の可能性があるもののうち、最も安いのは {name}（1 回答 {value}）です。"
 "Of those drawn that could be the best, {name} is the fastest: {value} an answer.": "図中で最良の可能性があるもののうち、最も速いのは {name}（1 回答 {value}）です。"
 "Best value (on the line)": "効率の良い選択肢（線上の点）"
@@ -96,3 +96,4 @@
 "Look for the variants' own faults on the map.": "バリアントごとの弱点はヒートマップで確認できます。"
 "Every variant with a score fails these. The question may be hard, or the dataset may be wrong.": "採点済みのすべてのバリアントが不合格になった質問です。質問が難しいか、データセットに不備がある可能性があります。"
 "Failed by {n:,} variants. {clue}": "{n:,} 個のバリアントがすべて不合格です。{clue}"
+"no score": "スコアなし"

@@ -16,7 +16,7 @@
 "Merge it with '{name}'. This cannot be undone.": "「{name}」と統合する（元には戻せません）"
 "Delete this run": "この実行を削除"
 "Delete this run?": "この実行を削除しますか？"
-"Its answers ({count:,}), scores, notes and decisions go for good. Cached replies and people's labels stay.": "回答（{count:,} 件）、スコア、メモ、結論を完全に削除します。キャッシュ済みの応答と、人が付けた評価は残ります。"
+"Its answers ({count:,}), scores, notes and decisions are deleted permanently. Cached replies and people's labels stay.": "回答（{count:,} 件）、スコア、メモ、結論を完全に削除します。キャッシュ済みの応答と、人が付けた評価は残ります。"
 "Keep it": "キャンセル"
 "Delete for good": "完全に削除"
 "Run {other} is judging this run's answers again, and still needs them. Finish or delete it first.": "実行 {other} が、この実行の回答を再採点している途中です。先にそちらを完了するか、削除してください。"
@@ -182,7 +182,7 @@
 "No limit of your own": "指定しない"
 "Start the run": "実行を開始"
 "Scores to try again: {count:,}": "採点のやり直し：{count:,} 件"
-"Go on": "再開する"
+"Continue": "再開する"
 
 # Playground
 "Playground": "プレイグラウンド"

@@ -62,7 +62,7 @@
 "Saved.": "保存しました。"
 "Saving makes your own copy of the demo data.": "保存すると、デモデータのコピーが作られます。"
 "Someone else has just deleted question {id}, or changed its id.": "ほかの人がたった今、質問 {id} を削除したか、ID を変更しました。"
-"Stopped at the bound of {count} drafts. A stronger model would have fewer dropped.": "下書きが上限の {count} 件に達したため停止しました。より高性能なモデルなら除外が減ります。"
+"Stopped at the limit of {count} drafts. A stronger model would have fewer dropped.": "下書きが上限の {count} 件に達したため停止しました。より高性能なモデルなら除外が減ります。"
 "Stopped, because the model failed {count} times in a row.": "モデルが {count} 回続けて失敗したため停止しました。"
 "The documents hold nothing more to ask about.": "文書には、これ以上質問にできる内容がありません。"
 "The folder of {path} does not exist.": "{path} のフォルダーがありません。"

@@ -14,7 +14,7 @@
 "On {address} the dashboard would show nothing to anyone. Add --share, or set up sign-in with [access] in tenbin.toml.": "{address} で起動しても誰も閲覧できません。--share を付けるか、tenbin.toml の [access] でログインを設定してください。"
 "tenbin.toml has [access], so people sign in and links do not work. Use --address 0.0.0.0 in place of --share.": "tenbin.toml に [access] があるためログインが必要で、共有リンクは使えません。--share の代わりに --address 0.0.0.0 を指定してください。"
 "{path} is damaged. Delete it, and make new links.": "{path} が壊れています。削除して、リンクを作り直してください。"
-"'{url}' is no address of a dashboard, such as https://tenbin.example.com.": "「{url}」はダッシュボードのアドレスとして使えません。https://tenbin.example.com のように指定してください。"
+"'{url}' is not the address of a dashboard, such as https://tenbin.example.com.": "「{url}」はダッシュボードのアドレスとして使えません。https://tenbin.example.com のように指定してください。"
 "There is no link '{id}', so none was revoked. `tenbin links` lists them.": "リンク「{id}」が見つからないため、どのリンクも無効にしていません。`tenbin links` で一覧を確認できます。"
 "The dashboard has no address yet. Start `tenbin ui --share`, or give one with --url.": "ダッシュボードのアドレスが未設定です。`tenbin ui --share` で起動するか、--url で指定してください。"
 "The variant '{name}' calls a system outside Tenbin, which the dashboard may not do. Use `tenbin run` or `tenbin resume`.": "バリアント「{name}」は Tenbin の外部のシステムを呼び出すため、ダッシュボードからは実行できません。`tenbin run` または `tenbin resume` を使ってください。"

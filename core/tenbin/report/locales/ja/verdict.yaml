@@ -16,8 +16,8 @@
 "Mean score, {b} minus {a}: {value} (95% interval {low} to {high}).": "平均スコアの差（{b} − {a}）：{value}（95% 信頼区間 {low}〜{high}）"
 "Question by question, {b} is better on {better:,}, the same on {same:,} and worse on {worse:,}.": "質問ごとに見ると、{b} で改善したのは {better:,} 問、変わらないのは {same:,} 問、悪化したのは {worse:,} 問です。"
 "{n:g} points": "{n:g} ポイント"
-"A true gap of {gap} would probably have shown: that takes about {needed:,} questions (80% power).": "実際に {gap}の差があれば、おそらく検出できたはずです。検出に必要な質問数は約 {needed:,} 問です（検出力 80%）。"
-"Showing a true gap of {gap} takes about {needed:,} questions (80% power).": "実際に {gap}の差がある場合、それを検出するには全部で約 {needed:,} 問が必要です（検出力 80%）。"
+"A true gap of {gap} would probably have been detected: that takes about {needed:,} questions (80% power).": "実際に {gap}の差があれば、おそらく検出できたはずです。検出に必要な質問数は約 {needed:,} 問です（検出力 80%）。"
+"Detecting a true gap of {gap} takes about {needed:,} questions (80% power).": "実際に {gap}の差がある場合、それを検出するには全部で約 {needed:,} 問が必要です（検出力 80%）。"
 "{value} ({low} to {high})": "{value}（{low}〜{high}）"
 "{name}: pass rate {rate}, mean score {mean}.": "{name}：合格率 {rate}、平均スコア {mean}"
 "{name}: mean score {mean}.": "{name}：平均スコア {mean}"
@@ -30,7 +30,7 @@
 "unknown": "不明"
 
 # Its caveats
-"Run {run} is incomplete: {unscored:,} of its scores could not be had. Running it again retries them.": "実行 {run} は未完了です。{unscored:,} 件を採点できませんでした。もう一度実行すると再試行します。"
+"Run {run} is incomplete: {unscored:,} of its scores are missing. Running it again retries them.": "実行 {run} は未完了です。{unscored:,} 件を採点できませんでした。もう一度実行すると再試行します。"
 "Run {run} is incomplete ({state}): it has {answered:,} of {planned:,} answers.": "実行 {run} は未完了です（{state}）。回答は {planned:,} 件中 {answered:,} 件です。"
 "still running": "実行中"
 "stopped early": "途中で停止"
