@@ -65,9 +65,7 @@ def with_onnx(model, folder, *, int8):
 def ways(model, call, tenbin, *, bfloat16):
     yield "plain", lambda items: call(model, items, 32)
     yield "Tenbin", tenbin
-    for size in (4, 16):
-        yield f"batches of {size}", lambda items, size=size: call(model, items, size)
-    if bfloat16:  # it takes minutes on a CPU that only emulates it
+    if bfloat16:
         half = copy.deepcopy(model).to(torch.bfloat16)
         yield "bfloat16", lambda items: call(half, items, 16)
     small = torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear})
@@ -94,7 +92,9 @@ def table(title, ways, items, ranked_first, gold):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    paragraphs, questions = sample(parser.parse_args().data)
+    parser.add_argument("--bfloat16", action="store_true", help="this takes minutes on a CPU that only emulates it")
+    options = parser.parse_args()
+    paragraphs, questions = sample(options.data)
     warnings.simplefilter("ignore")
     count = len(paragraphs)
 
@@ -102,7 +102,7 @@ def main():
         SentenceTransformer(DEFAULT_EMBEDDING, local_files_only=True),
         lambda model, texts, size: model.encode(texts, batch_size=size, normalize_embeddings=True),
         lambda texts: encoders.embed(DEFAULT_EMBEDDING, texts),
-        bfloat16=True,
+        bfloat16=options.bfloat16,
     )
     table(
         "Embedding",

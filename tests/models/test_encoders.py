@@ -33,6 +33,13 @@ def test_relevance_gives_logits():
     assert right > 1 > 0 > wrong
 
 
+def test_scores_come_back_in_order_from_batches_of_any_size(monkeypatch):
+    monkeypatch.setattr(encoders, "_CPU_BATCH_TOKENS", 40)
+    pairs = [("Where do fish live?", "Fish swim in the sea. " * times) for times in (2, 9, 0, 1, 4)]
+    alone = [relevance(DEFAULT_RERANKER, [pair])[0] for pair in pairs]
+    np.testing.assert_allclose(relevance(DEFAULT_RERANKER, pairs), alone, atol=1e-3)
+
+
 def test_an_embedder_is_refused_as_a_reranker():
     with pytest.raises(SetupError, match="not a cross-encoder"):
         relevance(DEFAULT_EMBEDDING, [("a", "b")])

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,8 @@ from tenbin.models.hub import model_identity, use_model
 if TYPE_CHECKING:
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
-# sentence-transformers sorts by length; small batches then carry little padding, which is what a CPU pays for.
-_BATCH = 16
+_CPU_BATCH_TOKENS = 1024  # larger batches are no faster on a CPU, and hold more padding
+_BATCH_TOKENS = 16_384
 _E5 = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!.*instruct)", re.IGNORECASE)
 _BREAKS = (re.compile(r"[。！？\n]|[.!?]\s"), re.compile(r"[\s、，]"))
 
@@ -42,8 +43,7 @@ def relevance(model: str, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float3
     with use_model(model, _load_cross_encoder) as encoder:
         if encoder.num_labels != 1:
             raise SetupError("'{name}' is not a reranker: it gives more than one score for a text.", name=model)
-        logits = encoder.predict(list(pairs), batch_size=_BATCH, show_progress_bar=False)
-    return np.asarray(logits, np.float32)
+        return _by_length(encoder, encoder.predict, pairs)
 
 
 class LocalEmbedder:
@@ -94,10 +94,22 @@ def _encode(model: str, texts: Sequence[str], prefix: str) -> NDArray[np.float32
     with use_model(model, _load_embedder) as encoder:
         if not texts:
             return np.empty((0, encoder.get_embedding_dimension() or 0), np.float32)
-        vectors = encoder.encode(
-            list(texts), prompt=prefix, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
-        )
-    return np.asarray(vectors, np.float32)
+        return _by_length(encoder, partial(encoder.encode, prompt=prefix, normalize_embeddings=True), texts)
+
+
+def _by_length(
+    encoder: "SentenceTransformer | CrossEncoder", run: Callable[..., Any], items: Sequence[str | tuple[str, str]]
+) -> NDArray[np.float32]:
+    """`run` over batches with almost no padding. Left alone it sorts by characters, which say little about tokens."""
+    lengths = [len(tokens) for tokens in encoder.tokenizer(list(items), truncation=True)["input_ids"]]
+    order = sorted(range(len(items)), key=lengths.__getitem__, reverse=True)
+    room = _CPU_BATCH_TOKENS if encoder.device.type == "cpu" else _BATCH_TOKENS
+    rows: list[Any] = []
+    while (done := len(rows)) < len(order):
+        size = max(room // max(lengths[order[done]], 1), 1)
+        batch = [items[index] for index in order[done : done + size]]
+        rows.extend(run(batch, batch_size=size, show_progress_bar=False))
+    return np.asarray(rows, np.float32)[np.argsort(order)]
 
 
 def _load_embedder(folder: str) -> "SentenceTransformer":
