@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from tenbin.errors import RunStopped
@@ -13,6 +14,7 @@ from tenbin.store.journal import Entries, commit
 from tenbin.store.runs import stop_flag
 
 _COMMIT_EVERY = 0.15  # seconds; with the commit itself, a killed process loses at most a quarter second
+_GIVE_WAY = 0.06  # seconds for which the loop stands still for a commit
 
 
 class Memory:
@@ -26,6 +28,7 @@ class Memory:
         self._uncommitted: dict[str, asyncio.Task[str]] = {}
         self._reader = Batcher()
         self._read = Work("cache", self._read_batch, size=4096)
+        self._writer = ThreadPoolExecutor(1)
         self._committing = asyncio.Lock()
         self._closing = asyncio.Event()
         self._committer = asyncio.create_task(self._commit_regularly())
@@ -44,7 +47,10 @@ class Memory:
                 return
             entries, self.entries = self.entries, Entries()
             try:
-                await asyncio.to_thread(commit, self._store, self._job, entries)
+                writing = self._writer.submit(commit, self._store, self._job, entries)
+                # Beside a busy loop, the writer waits ten times longer for the interpreter than it works.
+                wait([writing], timeout=_GIVE_WAY)
+                await asyncio.wrap_future(writing)
             except Exception as error:  # whatever it is, the job may not end as if these rows were stored
                 self.entries.absorb(entries)
                 self._stop.set(RunStopped("{cause}", cause=error))
@@ -57,7 +63,8 @@ class Memory:
         unfinished = [task for task in self._uncommitted.values() if task.cancel()]
         self._closing.set()
         await asyncio.gather(*unfinished, self._committer, self._reader.close(), return_exceptions=True)
-        await self.commit()
+        with self._writer:
+            await self.commit()
 
     async def _compute(self, key: str, compute: Callable[[], Awaitable[str]]) -> str:
         try:
