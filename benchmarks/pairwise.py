@@ -1,8 +1,8 @@
 """LLMBar's recorded verdicts, replayed from a loopback endpoint through an ordinary pairwise run.
 
-python -m benchmarks.pairwise DATA
+python -m benchmarks.pairwise DATA/llmbar
 
-DATA holds natural-gpt-4.json and natural-chatgpt.json. The answer that people preferred is set against the other as
+The folder holds natural-gpt-4.json and natural-chatgpt.json. The answer that people preferred is set against the other as
 its baseline, so a win is a pair that the judge got right in both orders.
 """
 
