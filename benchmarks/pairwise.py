@@ -2,7 +2,7 @@
 
 python -m benchmarks.pairwise DATA/llmbar
 
-The folder holds natural-gpt-4.json and natural-chatgpt.json. The answer that people preferred is set against the other as
+It holds natural-gpt-4.json and natural-chatgpt.json. The answer that people preferred is set against the other as
 its baseline, so a win is a pair that the judge got right in both orders.
 """
 
