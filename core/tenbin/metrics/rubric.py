@@ -75,9 +75,10 @@ class RubricMetric:
         language = language_of(case.question.question)
         rubric = self._rubrics[language]
         texts = shown_texts(case, rubric.shows, language)
-        material = _fill(rubric.prompt, texts) if rubric.prompt else fence(texts)
+        fenced = fence(texts)
+        material = _fill(rubric.prompt, texts) if rubric.prompt else fenced
         request = judge_request(self._judge, self._instructions[language], material, self._schema)
-        return await gateway.chat(request, partial(self._read, fence(texts)), self.info.name)
+        return await gateway.chat(request, partial(self._read, fenced), self.info.name)
 
     def _read(self, judged: str, reply: Reply) -> Score:
         grade, reason = read_grade(read_verdict(reply, "score", judged), self._scale)

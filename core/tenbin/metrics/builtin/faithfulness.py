@@ -90,8 +90,8 @@ class _Claim:
         subjects = [other_subject(self.sentence.text, place.bag.text) for place in close]
         if subjects and all(subjects) and (pair := subjects[0]):
             yield Finding("misquoted", {"said": pair[0], "expected": pair[1]}, at_most=2)
-        pair = negated_form(source.sentence.bag, self.sentence.bag)
-        if pair and own >= 0.6 and pair[1] == self.terms[-1].text:  # the last word is what the claim asserts
+        pair = negated_form(source.sentence.bag, self.sentence.bag) if own >= 0.6 else None
+        if pair and pair[1] == self.terms[-1].text:  # the last word is what the claim asserts
             yield Finding("misquoted", {"said": pair[1], "expected": pair[0]}, at_most=2)
         yield from self._swapped()
 
@@ -121,10 +121,8 @@ class _Claim:
                 yield Finding("contradicted", values, at_most=2)
             # The number is in the text, but the claim's words stand with another.
             owners = [place for place in holders if place.sentence.bag.has(term)]
-            about = Bag([self.sentence, *self.asked.bag.sentences])
-            due = [listed_value(term, owner.sentence, about) for owner in owners]
-            if due and all(due) and due[0] and len(words) <= 4 and amount.unit not in CALENDAR:
-                yield Finding("misquoted", {"said": term.text, "expected": due[0].text}, at_most=2)
+            if len(words) <= 4 and amount.unit not in CALENDAR:
+                yield from self._mislisted(term, owners)
             for place, other in rivals:
                 fit = place.bag.coverage(words)
                 if (
@@ -134,6 +132,13 @@ class _Claim:
                     and all(_lacks(o, place, words) for o in owners)
                 ):
                     yield Finding("misquoted", {"said": term.text, "expected": other.text}, at_most=2)
+
+    def _mislisted(self, term: Term, owners: list[Source]) -> Iterator[Finding]:
+        """Every sentence with this value lists another for the claim's subject."""
+        about = Bag([self.sentence, *self.asked.bag.sentences])
+        due = [listed_value(term, owner.sentence, about) for owner in owners]
+        if due and all(due) and due[0]:
+            yield Finding("misquoted", {"said": term.text, "expected": due[0].text}, at_most=2)
 
     def _articles(self) -> Iterator[Finding]:
         """Where the passages number their articles, citing one that is not among them."""
