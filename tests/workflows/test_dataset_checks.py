@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 from tenbin.ingest import read_documents, read_questions
+from tenbin.rag.sources import Sources
 from tenbin.records import Document, Question, Turn
-from tenbin.workflows.dataset_checks import Flag, Sources, check_dataset
+from tenbin.workflows.dataset_checks import Flag, check_dataset
 from tenbin.workflows.demo import project_file
 
 DOCUMENTS = [

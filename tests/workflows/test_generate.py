@@ -7,9 +7,10 @@ import pytest
 
 import tenbin
 from tenbin.ingest import read_documents, read_questions
+from tenbin.rag.sources import Sources
 from tenbin.records import Document, Question
 from tenbin.workflows import library
-from tenbin.workflows.dataset_checks import Sources, check_dataset
+from tenbin.workflows.dataset_checks import check_dataset
 from tenbin.workflows.demo import project_file
 from tenbin.workflows.generate import Order, estimate_generation, generate_questions, most_drafts
 from tenbin.workflows.generate.jobs import Job

@@ -47,7 +47,8 @@ def command(
 
 def _flag_report(questions: list[Question], folder: Path, structure: Structure) -> str:
     # Imported here, so that printing a file stays quick.
+    from tenbin.rag.sources import Sources
     from tenbin.report.datasets import flag_lines
-    from tenbin.workflows.dataset_checks import Sources, check_dataset
+    from tenbin.workflows.dataset_checks import check_dataset
 
     return "\n".join(flag_lines(check_dataset(questions, Sources(read_documents(folder, structure=structure)))))

@@ -41,7 +41,7 @@ class Gold:
         evidence = as_quoted(question.evidence or "")
         if not question.answerable or not (question.source or evidence):
             return tuple(passages)
-        named = self._named(question)
+        named = [document for name in question.source if (document := self._names.resolve(name))]
         searched = named if question.source else self._documents
         quoted = {each.path for each in searched if evidence and evidence in self._plain_text(each)}
 
@@ -65,17 +65,6 @@ class Gold:
             return document.path in quoted and self._overlaps(document, passage.span, passage.text, evidence)
 
         return tuple(passage.model_copy(update={"gold": hits(passage)}) for passage in passages)
-
-    def lacks_evidence(self, question: Question) -> bool:
-        """Whether its evidence is not where it should be, as after an edit to a document."""
-        searched = self._named(question) if question.source else self._documents
-        if not (question.answerable and question.evidence and searched):
-            return False
-        evidence = as_quoted(question.evidence)
-        return not any(question.evidence in each.text or evidence in self._plain_text(each) for each in searched)
-
-    def _named(self, question: Question) -> list[Document]:
-        return [document for name in question.source if (document := self._names.resolve(name))]
 
     def _plain_text(self, document: Document) -> str:
         if document.path not in self._plain_texts:

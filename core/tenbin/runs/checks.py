@@ -9,7 +9,7 @@ from tenbin.ingest import parse_passages, standard_column
 from tenbin.metrics import Metric, unmet_need
 from tenbin.metrics.scoring import NOT_APPLICABLE
 from tenbin.models.address import check_chat_model, is_remote
-from tenbin.rag.gold import Gold, SourceNames
+from tenbin.rag.sources import Sources
 from tenbin.records import Document, Question
 from tenbin.runs.answering import gives_answer, gives_passages
 from tenbin.text import column_key
@@ -182,7 +182,7 @@ def warnings_about(
         )
     sources = dict.fromkeys(source for question in questions for source in question.source)
     for name, documents in corpora.items():
-        known = SourceNames(documents)
+        known = Sources(documents)
         if missing := [source for source in sources if not known.resolve(source)]:
             found.append(
                 InputError(
@@ -193,9 +193,10 @@ def warnings_about(
                 )
             )
         # Evidence may stand in a figure, which is read only once the run has begun.
-        if not any(variant.figure_reader for variant in own) and (
-            stray := list(filter(Gold(documents).lacks_evidence, questions))
-        ):
+        if any(variant.figure_reader for variant in own):
+            continue
+        placed = (each for each in questions if not each.source or any(map(known.resolve, each.source)))
+        if stray := [question for question, _ in known.stray_evidence(placed)]:
             found.append(
                 InputError(
                     "The evidence of {count} of the questions, such as {id}, is not in {documents}. "

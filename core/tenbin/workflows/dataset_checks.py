@@ -1,14 +1,11 @@
 """Faults in a dataset that would skew a run without stopping it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
 from typing import Literal
 
-from ahocorasick_rs import AhoCorasick
-
-from tenbin.rag.gold import SourceNames, as_quoted
-from tenbin.records import Document, Question
+from tenbin.rag.sources import Sources
+from tenbin.records import Question
 from tenbin.text import fold
 
 FlagKind = Literal["duplicate", "no_reference", "unknown_source", "stray_evidence"]
@@ -19,30 +16,6 @@ class Flag:
     id: str  # the question's
     kind: FlagKind
     other: str | None = None  # the earlier question's id, the unknown source, or the document that has the evidence
-
-
-class Sources:
-    """Documents to check against. What was looked up is remembered, so a check after an edit is quick."""
-
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.resolve = cache(SourceNames(documents).resolve)
-        self._documents = documents
-        self._holders: dict[str, list[str]] = {}
-
-    @cached_property
-    def _texts(self) -> dict[str, str]:
-        return {document.path: as_quoted(document.text) for document in self._documents}
-
-    def holders(self, quotes: Iterable[str]) -> Mapping[str, list[str]]:
-        """The documents that hold each quotation, from one pass over them."""
-        if patterns := list(set(quotes) - self._holders.keys()):
-            matcher = AhoCorasick(patterns)
-            found: dict[str, list[str]] = {pattern: [] for pattern in patterns}
-            for path, text in self._texts.items():
-                for index in {index for index, _, _ in matcher.find_matches_as_indexes(text, overlapping=True)}:
-                    found[patterns[index]].append(path)
-            self._holders.update(found)
-        return self._holders
 
 
 def check_dataset(questions: Sequence[Question], sources: Sources | None = None) -> list[Flag]:
@@ -61,15 +34,7 @@ def _duplicates(questions: Sequence[Question]) -> Iterator[Flag]:
 
 
 def _against(sources: Sources, questions: Sequence[Question]) -> Iterator[Flag]:
-    doubtful = []  # most evidence stands in its source letter for letter, which is far quicker to see
     for question in questions:
-        found = {name: sources.resolve(name) for name in question.source}
-        yield from (Flag(question.id, "unknown_source", name) for name, document in found.items() if not document)
-        named = {document.path: document.text for document in found.values() if document}
-        evidence = question.evidence if question.answerable else None
-        if evidence and not any(evidence in text for text in named.values()) and (quote := as_quoted(evidence)):
-            doubtful.append((question.id, quote, named.keys()))
-    holders = sources.holders(quote for _, quote, _ in doubtful)
-    for id, quote, paths in doubtful:
-        if paths.isdisjoint(holders[quote]) if paths else not holders[quote]:
-            yield Flag(id, "stray_evidence", next(iter(holders[quote]), None))
+        yield from (Flag(question.id, "unknown_source", name) for name in question.source if not sources.resolve(name))
+    for question, holder in sources.stray_evidence(questions):
+        yield Flag(question.id, "stray_evidence", holder)

@@ -7,6 +7,7 @@ from functools import cached_property
 import streamlit as st
 
 from tenbin.errors import InputError
+from tenbin.rag.sources import Sources
 from tenbin.records import Document, Question
 from tenbin.report.i18n import language, t
 from tenbin.store import Store
@@ -15,7 +16,7 @@ from tenbin.ui.session import friendly_errors
 from tenbin.ui.uploads import upload_button, upload_dialogs
 from tenbin.ui.url import pick, pin, set_url
 from tenbin.workflows import library
-from tenbin.workflows.dataset_checks import Flag, Sources, check_dataset
+from tenbin.workflows.dataset_checks import Flag, check_dataset
 from tenbin.workflows.generate import awaits_review
 from tenbin.workflows.library import Entry
 
